@@ -1,0 +1,1 @@
+"""Read rating tables, fit mixed models and report the results."""

@@ -1,0 +1,1 @@
+"""Read corpora, fit n-gram models and write poems."""

@@ -1,0 +1,1 @@
+"""The Django project: protocols, studies, their pages and the command line."""

@@ -1,0 +1,1 @@
+"""What the libraries and the app share: a user's files, folders and mistakes."""
