@@ -1,0 +1,88 @@
+"""What reading yields: texts as their files hold them, and entries once they are cleaned."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+Stanza = tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class OwnPoem:
+    """A poem exactly as its file gives it."""
+
+    text: str
+    title: str = ""
+    author: str = ""
+    prompt: str = ""
+    translation: str = ""
+    language: str = ""
+    source: str = ""  # the file's name, without its folders
+    columns: Mapping[str, str] = field(default_factory=dict)  # the file's other columns
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A poem; a stanza where the file does not mark poems; or a paragraph of prose.
+
+    A stanza is an unbroken run of lines: where cleaning leaves a gap, a new one begins.
+    """
+
+    stanzas: tuple[Stanza, ...]
+    title: str = ""
+    author: str = ""
+    source: str = ""  # the file's name, without its folders
+    prose: bool = False  # its lines are pieces of a paragraph
+    continued: frozenset[int] = frozenset()  # the stanzas that begin in mid-sentence
+    whole: bool = True  # false where lines may be missing unseen, so that none is shown
+
+    @property
+    def lines(self) -> list[str]:
+        return [line for stanza in self.stanzas for line in stanza]
+
+    @property
+    def word_count(self) -> int:
+        """Words as a word processor counts them: by the spaces between."""
+        return len(" ".join(self.lines).split())
+
+
+@dataclass(frozen=True)
+class Dropped:
+    reason: str
+    count: int  # of lines
+    examples: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class FileReport:
+    """What one file or archive gave, before any sample of the corpus is drawn."""
+
+    name: str
+    entries: int
+    lines: int
+    words: int
+    prose: bool
+    dropped: tuple[Dropped, ...]
+
+
+class DropLog:
+    """Counts the lines dropped for each reason, and keeps the first few to show."""
+
+    EXAMPLES = 3
+
+    def __init__(self) -> None:
+        self._counts: dict[str, int] = {}
+        self._examples: dict[str, list[str]] = {}
+
+    def add(self, reason: str, example: str, count: int = 1) -> None:
+        self._counts[reason] = self._counts.get(reason, 0) + count
+        examples = self._examples.setdefault(reason, [])
+        if len(examples) < self.EXAMPLES:
+            example = " ".join(example[:200].split())
+            if example and example not in examples:
+                examples.append(example)
+
+    def summary(self) -> tuple[Dropped, ...]:
+        return tuple(
+            Dropped(reason, count, tuple(self._examples[reason]))
+            for reason, count in sorted(self._counts.items(), key=lambda item: -item[1])
+        )
