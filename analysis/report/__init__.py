@@ -1,0 +1,1 @@
+"""The report: findings, tables, plots and the files that go with a paper."""
