@@ -1,0 +1,1 @@
+"""Mixed models on plain arrays. They know nothing of poems, criteria or plans."""
