@@ -35,6 +35,8 @@ COMMANDS = {
     "close": Command("stop admitting participants for good", "use"),
     "status": Command("show how far a study has come, or list the studies", "use"),
     "payments": Command("print the approval list or the bonus file for a panel", "use"),
+    "links": Command("print the links to hand out", "use"),
+    "exclude": Command("list a study's exclusions, or overrule one", "use"),
     "export": Command("write a study's data, tables and report to a folder", "use"),
     "analyze": Command("compare the conditions of a study, or of any table of ratings"),
     "serve": Command("run the production server", "own"),

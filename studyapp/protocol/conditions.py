@@ -1,9 +1,9 @@
 """The protocol's corpora and conditions: where each condition's poems come from."""
 
 from dataclasses import fields
-from typing import Any, Literal, Self
+from typing import Literal, Self
 
-from pydantic import ConfigDict, Field, TypeAdapter, ValidationError, model_validator
+from pydantic import ConfigDict, Field, model_validator
 
 from generation.languages import check_language
 from generation.settings import SettingError, Settings, method_names
@@ -14,7 +14,6 @@ from userfiles.errors import UserError, suggest
 CURATED = "curated"
 MAX_POEMS_PER_CONDITION = 5_000
 SETTING_KEYS = [setting.name for setting in fields(Settings) if setting.name != "method"]
-_SETTINGS = TypeAdapter(Settings)
 
 
 def _check_language(code: str | None) -> None:
@@ -93,16 +92,8 @@ class ConditionSpec(Section):
     @property
     def settings(self) -> Settings:
         """For a curated condition, those of the chain that makes its streams."""
-        given: dict[str, Any] = dict(self.model_extra or {})
-        keywords = given.get("keywords")
-        if isinstance(keywords, str):
-            given["keywords"] = keywords = [word.strip() for word in keywords.split(",")]
-        if isinstance(keywords, list) and keywords and isinstance(keywords[0], str):
-            given["keywords"] = [keywords]
-        if isinstance(given.get("seed_words"), str):
-            given["seed_words"] = given["seed_words"].replace(",", " ").split()
-        method = self.method if self.is_generated else "markov"
-        return _SETTINGS.validate_python(given | {"method": method})
+        method = self.method if self.method and self.is_generated else "markov"
+        return Settings(method=method, **(self.model_extra or {}))
 
     @model_validator(mode="after")
     def _check(self) -> Self:
@@ -111,10 +102,7 @@ class ConditionSpec(Section):
             if not self.poems:
                 raise BadKey("method", "give a `method`, or `poems` for a file of your own.")
             for key in [*(self.model_extra or ()), *(["count"] if self.count else [])]:
-                raise BadKey(
-                    key,
-                    "this sets up a method, but every poem in the file is used as it is. Remove it.",
-                )
+                raise BadKey(key, "this is for a method; a file's poems are all used. Remove it.")
             return self
         methods = [*method_names(), CURATED]
         if self.method not in methods:
@@ -126,8 +114,5 @@ class ConditionSpec(Section):
         try:
             _ = self.settings
         except SettingError as error:
-            raise BadKey(error.key, str(error)) from error
-        except ValidationError as error:
-            first = error.errors()[0]
-            raise BadKey(first["loc"][:1], f"{first['msg']}.") from error
+            raise BadKey(error.key, error.problem) from error
         return self

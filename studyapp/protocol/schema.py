@@ -6,6 +6,7 @@ from typing import Annotated, Any, Literal, Self
 import tomli_w
 from pydantic import BeforeValidator, Field, model_validator
 
+from analysis.plan import OVERALL
 from studyapp.protocol.conditions import MAX_POEMS_PER_CONDITION, ConditionSpec, CorpusSection
 from studyapp.protocol.flow import (
     Consent,
@@ -22,7 +23,6 @@ from userfiles.errors import suggest
 
 MAX_PARTICIPANTS = 50_000
 MAX_TRIALS = 500
-OVERALL = "overall"
 DEFAULT_CRITERIA = ("readability", "content", "emotion")
 # Factors and questions become columns beside these.
 RESERVED_COLUMNS = frozenset(
