@@ -30,6 +30,12 @@ class Migration(migrations.Migration):
                 ("levels", models.JSONField(default=dict, help_text="its level of each factor")),
                 ("is_human", models.BooleanField(default=False)),
                 (
+                    "digest",
+                    models.CharField(
+                        blank=True, help_text="of its poems as first made", max_length=64
+                    ),
+                ),
+                (
                     "rejected_share",
                     models.FloatField(help_text="of the generator's draws", null=True),
                 ),

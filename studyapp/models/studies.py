@@ -27,7 +27,7 @@ class Study(models.Model):
     link_key = models.CharField(max_length=32, unique=True, default=new_link_key)
     state = models.CharField(max_length=10, choices=State, default=State.DRAFT)
     protocol_table = models.JSONField()
-    # A hash of all that decided the stored poems; a draft whose protocol has moved on needs new ones.
+    # A hash of all that decided the poems: a draft whose protocol has moved on needs new ones.
     recipe = models.CharField(max_length=64, blank=True)
     frozen_plan = models.JSONField(null=True)
     plan_hash = models.CharField(max_length=64, blank=True)
@@ -74,6 +74,7 @@ class Condition(models.Model):
     position = models.PositiveSmallIntegerField()
     levels = models.JSONField(default=dict, help_text="its level of each factor")
     is_human = models.BooleanField(default=False)
+    digest = models.CharField(max_length=64, blank=True, help_text="of its poems as first made")
     rejected_share = models.FloatField(null=True, help_text="of the generator's draws")
 
     class Meta:
