@@ -19,7 +19,7 @@ class ConditionFacts:
     description: str = ""  # a phrase: "A* search over a trigram model, with keywords"
     selection: str = ""  # a phrase for how its poems were chosen: "drawn at random, by seed"
     built_in: bool = False  # written by one of our generators
-    rejected_draws: Mapping[str, int] = field(default_factory=dict)  # by reason
+    rejected_share: float | None = None  # of the generator's draws, thrown away by its guards
     struck_poems: int = 0  # by the researcher, before the study opened
 
 
