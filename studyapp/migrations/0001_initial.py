@@ -45,55 +45,6 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
-            name="Participant",
-            fields=[
-                (
-                    "id",
-                    models.BigAutoField(
-                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
-                    ),
-                ),
-                ("token", models.CharField(max_length=64, unique=True)),
-                (
-                    "role",
-                    models.CharField(
-                        choices=[("real", "Real"), ("pilot", "Pilot"), ("preview", "Preview")],
-                        default="real",
-                        max_length=10,
-                    ),
-                ),
-                (
-                    "status",
-                    models.CharField(
-                        choices=[
-                            ("started", "Started"),
-                            ("finished", "Finished"),
-                            ("screened_out", "Screened Out"),
-                            ("withdrawn", "Withdrawn"),
-                        ],
-                        default="started",
-                        max_length=15,
-                    ),
-                ),
-                ("consent_version", models.CharField(blank=True, max_length=1000)),
-                ("completion_code", models.CharField(blank=True, max_length=1000)),
-                ("trials_done", models.PositiveIntegerField(default=0)),
-                ("failed_checks", models.PositiveSmallIntegerField(default=0)),
-                (
-                    "broken_rules",
-                    models.CharField(blank=True, help_text="joined by spaces", max_length=100),
-                ),
-                (
-                    "overruled",
-                    models.BooleanField(help_text="true to include, false to exclude", null=True),
-                ),
-                ("overrule_reason", models.TextField(blank=True)),
-                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
-                ("finished_at", models.DateTimeField(null=True)),
-            ],
-        ),
-        migrations.CreateModel(
             name="Researcher",
             fields=[
                 (
@@ -446,19 +397,13 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("number", models.PositiveIntegerField()),
-                ("trials", models.JSONField()),
-                (
-                    "holder",
-                    models.OneToOneField(
-                        null=True,
-                        on_delete=django.db.models.deletion.SET_NULL,
-                        related_name="place",
-                        to="studyapp.participant",
-                    ),
-                ),
+                ("trials", models.JSONField(help_text="each a kind, then its poems' ids")),
+                ("free", models.BooleanField(default=True, help_text="neither held nor finished")),
+                ("finishers", models.PositiveIntegerField(default=0, help_text="who are included")),
                 (
                     "study",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="places",
                         to="studyapp.study",
@@ -466,14 +411,79 @@ class Migration(migrations.Migration):
                 ),
             ],
         ),
-        migrations.AddField(
-            model_name="participant",
-            name="study",
-            field=models.ForeignKey(
-                on_delete=django.db.models.deletion.CASCADE,
-                related_name="participants",
-                to="studyapp.study",
-            ),
+        migrations.CreateModel(
+            name="Participant",
+            fields=[
+                (
+                    "id",
+                    models.BigAutoField(
+                        auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
+                    ),
+                ),
+                (
+                    "role",
+                    models.CharField(
+                        choices=[("real", "Real"), ("pilot", "Pilot"), ("preview", "Preview")],
+                        default="real",
+                        max_length=10,
+                    ),
+                ),
+                ("number", models.PositiveIntegerField(help_text="within the study and the role")),
+                ("token", models.CharField(max_length=64, unique=True)),
+                (
+                    "status",
+                    models.CharField(
+                        choices=[
+                            ("started", "Started"),
+                            ("finished", "Finished"),
+                            ("screened_out", "Screened Out"),
+                            ("withdrawn", "Withdrawn"),
+                        ],
+                        default="started",
+                        max_length=15,
+                    ),
+                ),
+                ("holds_place", models.BooleanField(default=False)),
+                ("steps", models.JSONField(default=list, help_text="their pages, in order")),
+                ("steps_done", models.PositiveIntegerField(default=0)),
+                ("consent_version", models.CharField(blank=True, max_length=1000)),
+                ("completion_code", models.CharField(blank=True, max_length=1000)),
+                ("failed_checks", models.PositiveSmallIntegerField(default=0)),
+                (
+                    "broken_rules",
+                    models.CharField(blank=True, help_text="joined by spaces", max_length=100),
+                ),
+                (
+                    "overruled",
+                    models.BooleanField(help_text="true to include, false to exclude", null=True),
+                ),
+                ("overrule_reason", models.TextField(blank=True)),
+                (
+                    "revisions",
+                    models.PositiveIntegerField(default=0, help_text="overrules and withdrawals"),
+                ),
+                ("joined_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("active_at", models.DateTimeField(default=django.utils.timezone.now)),
+                ("finished_at", models.DateTimeField(null=True)),
+                (
+                    "place",
+                    models.ForeignKey(
+                        null=True,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="studyapp.place",
+                    ),
+                ),
+                (
+                    "study",
+                    models.ForeignKey(
+                        db_index=False,
+                        on_delete=django.db.models.deletion.CASCADE,
+                        related_name="participants",
+                        to="studyapp.study",
+                    ),
+                ),
+            ],
         ),
         migrations.AddField(
             model_name="job",
@@ -536,7 +546,12 @@ class Migration(migrations.Migration):
                         auto_created=True, primary_key=True, serialize=False, verbose_name="ID"
                     ),
                 ),
-                ("position", models.PositiveIntegerField()),
+                (
+                    "step",
+                    models.PositiveIntegerField(
+                        help_text="its index among the participant's steps"
+                    ),
+                ),
                 (
                     "kind",
                     models.CharField(
@@ -557,13 +572,14 @@ class Migration(migrations.Migration):
                         blank=True, help_text="human or machine; a or b", max_length=10
                     ),
                 ),
-                ("seconds", models.FloatField(null=True)),
-                ("answered_at", models.DateTimeField(null=True)),
+                ("seconds", models.FloatField()),
+                ("answered_at", models.DateTimeField(default=django.utils.timezone.now)),
                 ("comment", models.TextField(blank=True)),
                 ("read_before", models.BooleanField(default=False)),
                 (
                     "participant",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="trials",
                         to="studyapp.participant",
@@ -581,6 +597,7 @@ class Migration(migrations.Migration):
                 (
                     "second_poem",
                     models.ForeignKey(
+                        db_index=False,
                         null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="+",
@@ -652,6 +669,7 @@ class Migration(migrations.Migration):
                 (
                     "participant",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="answers",
                         to="studyapp.participant",
@@ -707,10 +725,11 @@ class Migration(migrations.Migration):
                     ),
                 ),
                 ("external_id", models.CharField(max_length=200)),
-                ("parameters", models.JSONField(default=dict)),
+                ("parameters", models.JSONField(default=dict, help_text="the panel's other ids")),
                 (
                     "participant",
                     models.OneToOneField(
+                        null=True,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="recruitment",
                         to="studyapp.participant",
@@ -719,6 +738,7 @@ class Migration(migrations.Migration):
                 (
                     "study",
                     models.ForeignKey(
+                        db_index=False,
                         on_delete=django.db.models.deletion.CASCADE,
                         related_name="recruitments",
                         to="studyapp.study",
@@ -735,15 +755,55 @@ class Migration(migrations.Migration):
             model_name="poem",
             constraint=models.UniqueConstraint(fields=("study", "number"), name="one_poem_number"),
         ),
+        migrations.AddIndex(
+            model_name="place",
+            index=models.Index(
+                condition=models.Q(("free", True)), fields=["study", "number"], name="free_places"
+            ),
+        ),
+        migrations.AddIndex(
+            model_name="place",
+            index=models.Index(fields=["study", "finishers"], name="places_by_finishers"),
+        ),
+        migrations.AddConstraint(
+            model_name="place",
+            constraint=models.UniqueConstraint(fields=("study", "number"), name="one_place"),
+        ),
+        migrations.AddIndex(
+            model_name="participant",
+            index=models.Index(
+                condition=models.Q(("holds_place", True)),
+                fields=["study", "active_at"],
+                name="idle_holders",
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                fields=("study", "role", "number"), name="one_participant"
+            ),
+        ),
+        migrations.AddConstraint(
+            model_name="participant",
+            constraint=models.UniqueConstraint(
+                condition=models.Q(("holds_place", True)), fields=("place",), name="one_holder"
+            ),
+        ),
         migrations.AddConstraint(
             model_name="condition",
             constraint=models.UniqueConstraint(fields=("study", "name"), name="one_condition"),
         ),
+        migrations.AddIndex(
+            model_name="trial",
+            index=models.Index(
+                condition=models.Q(("second_poem__isnull", False)),
+                fields=["second_poem"],
+                name="second_poems",
+            ),
+        ),
         migrations.AddConstraint(
             model_name="trial",
-            constraint=models.UniqueConstraint(
-                fields=("participant", "position"), name="one_trial"
-            ),
+            constraint=models.UniqueConstraint(fields=("participant", "step"), name="one_trial"),
         ),
         migrations.AddConstraint(
             model_name="rating",
