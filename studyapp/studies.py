@@ -28,6 +28,7 @@ from studyapp.writing import Progress, write_conditions
 from userfiles.errors import UserError, suggest
 
 RAISED_TARGET = "raised the target"
+DEMO_NAMES = ("demo", "demo-simulated")
 State = Study.State
 
 
@@ -184,6 +185,8 @@ def _untranslated(study: Study) -> list[str]:
 def _free_name(protocol: Protocol) -> str:
     stem = protocol.name or slugify(protocol.title)[:60].strip("-_") or "study"
     taken = set(Study.objects.filter(name__startswith=stem).values_list("name", flat=True))
+    if not protocol.name:
+        taken.update(DEMO_NAMES)
     names = (stem if number == 1 else f"{stem}-{number}" for number in count(1))
     return next(name for name in names if name not in taken)
 

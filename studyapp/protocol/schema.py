@@ -26,8 +26,9 @@ MAX_TRIALS = 500
 DEFAULT_CRITERIA = ("readability", "content", "emotion")
 # Factors and questions become columns beside these.
 RESERVED_COLUMNS = frozenset(
-    "participant poem condition criterion score position seconds excluded prompt read_before "
-    "text translation comment simulated plan status exclusion".split()
+    {"participant", "poem", "condition", "criterion", "score", "position", "seconds", "excluded"}
+    | {"prompt", "read_before", "text", "translation", "comment", "status"}
+    | {"plan", "simulated", "interim", "exploratory"}
 )
 
 
