@@ -174,7 +174,7 @@ class Migration(migrations.Migration):
                             ("power", "Working out the power"),
                             ("audit", "Comparing the conditions"),
                             ("report", "Fitting the models"),
-                            ("private_export", "Packing the private export"),
+                            ("export", "Packing the export"),
                         ],
                         max_length=20,
                     ),

@@ -18,7 +18,7 @@ class Job(models.Model):
         POWER = "power", "Working out the power"
         AUDIT = "audit", "Comparing the conditions"
         REPORT = "report", "Fitting the models"
-        PRIVATE_EXPORT = "private_export", "Packing the private export"
+        EXPORT = "export", "Packing the export"
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -29,7 +29,7 @@ class Job(models.Model):
 
     UNFINISHED = (State.WAITING, State.RUNNING)
     # Their results hold copies of participants' answers, which a withdrawal must erase too.
-    HOLD_ANSWERS = (Kind.REPORT, Kind.PRIVATE_EXPORT)
+    HOLD_ANSWERS = (Kind.REPORT, Kind.EXPORT)
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="jobs")
     researcher = models.ForeignKey(Researcher, models.SET_NULL, null=True, related_name="+")
