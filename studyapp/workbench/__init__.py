@@ -1,0 +1,1 @@
+"""The pages on which a researcher designs, runs and reads a study."""

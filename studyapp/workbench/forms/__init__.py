@@ -1,0 +1,1 @@
+"""Forms. Those for the protocol take their rules from its sections."""

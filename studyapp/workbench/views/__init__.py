@@ -1,0 +1,1 @@
+"""Each view reads its input, calls a plain function and presents the result."""
