@@ -1,6 +1,6 @@
 """What reading yields: texts as their files hold them, and entries once they are cleaned."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 Stanza = tuple[str, ...]
@@ -86,3 +86,16 @@ class DropLog:
             Dropped(reason, count, tuple(self._examples[reason]))
             for reason, count in sorted(self._counts.items(), key=lambda item: -item[1])
         )
+
+
+def file_report(
+    name: str, entries: Sequence[Entry], dropped: tuple[Dropped, ...] = ()
+) -> FileReport:
+    return FileReport(
+        name,
+        entries=len(entries),
+        lines=sum(len(stanza) for entry in entries for stanza in entry.stanzas),
+        words=sum(entry.word_count for entry in entries),
+        prose=any(entry.prose for entry in entries),
+        dropped=dropped,
+    )
