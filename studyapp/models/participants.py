@@ -39,6 +39,12 @@ class Participant(models.Model):
         SCREENED_OUT = "screened_out"
         WITHDRAWN = "withdrawn"
 
+    class Rule(models.TextChoices):
+        FAILED_CHECKS = "failed_checks"
+        TOO_FAST = "too_fast"
+        SAME_ANSWER = "same_answer"
+        UNFINISHED = "unfinished"
+
     study = models.ForeignKey(Study, models.CASCADE, related_name="participants", db_index=False)
     role = models.CharField(max_length=10, choices=Role, default=Role.REAL)
     number = models.PositiveIntegerField(help_text="within the study and the role")

@@ -1,7 +1,7 @@
 """The protocol's sections that shape what a participant meets, from the link to the code."""
 
+import re
 from typing import Literal, Self
-from urllib.parse import urlsplit
 
 from pydantic import Field, model_validator
 
@@ -11,8 +11,18 @@ from userfiles.errors import suggest
 
 DEFAULT_POINTS = 5
 RECRUITING_SECRETS = frozenset(
-    {"completion_code", "screen_out_code", "no_consent_code", "return_url", "screen_out_url"}
+    [
+        "completion_code",
+        "screen_out_code",
+        "no_consent_code",
+        "return_url",
+        "screen_out_url",
+        "preview_ids",
+    ]
 )
+ID_PARAMETERS = {"links": "invite", "prolific": "PROLIFIC_PID", "sona": "survey_code"}
+RESEARCHER_PARAMETERS = ("preview", "pilot")
+_WEB_ADDRESS = re.compile(r"https?://[^\s/?#]+\S*", re.IGNORECASE)
 
 
 class CriterionSpec(Section):
@@ -105,7 +115,7 @@ class Recruiting(Section):
     id_parameter: Line = Field(
         default="",
         pattern=r"^[\w.-]{0,60}$",
-        description="The part of the link that holds a person's id. Prolific and SONA have defaults.",
+        description="The link's parameter for a person's id. Prolific and SONA have defaults.",
     )
     completion_code: Line = Field(
         default="", description="One code for all who finish. By default each gets their own."
@@ -114,9 +124,14 @@ class Recruiting(Section):
     no_consent_code: Line = Field(default="", description="The code for those who decline.")
     return_url: Line = Field(
         default="",
-        description="Where finishers go, such as SONA's credit link. {id} and {code} are filled in.",
+        description="Where finishers go, such as SONA's credit link. Takes {id} and {code}.",
     )
     screen_out_url: Line = Field(default="", description="Where those screened out go.")
+    preview_ids: list[Name] = Field(
+        default=[],
+        max_length=100,
+        description="Your own ids and test accounts at the panel. Their visits are previews.",
+    )
     pay_per_hour: float = Field(default=9.0, ge=0, le=1e6, description="For the cost estimate.")
     currency: Name = Field(default="GBP", description="For the cost estimate.")
     bonus: float = Field(
@@ -128,11 +143,21 @@ class Recruiting(Section):
         """A panel names its arrivals, and keeps its own quota."""
         return self.route in {"prolific", "sona", "panel"}
 
+    @property
+    def parameter(self) -> str:
+        """The part of the link that names the person. An open link has none."""
+        if self.route == "open":
+            return ""
+        return self.id_parameter or ID_PARAMETERS[self.route]
+
     @model_validator(mode="after")
     def _check(self) -> Self:
+        if self.route == "open" and self.id_parameter:
+            raise BadKey("id_parameter", 'an open link names nobody. Set `route = "panel"` too.')
+        if self.id_parameter.casefold() in RESEARCHER_PARAMETERS:
+            raise BadKey("id_parameter", "this name marks a researcher's own link. Choose another.")
         for key in ("return_url", "screen_out_url"):
-            address = urlsplit(getattr(self, key))
-            if getattr(self, key) and not (address.scheme in {"http", "https"} and address.netloc):
+            if getattr(self, key) and not _WEB_ADDRESS.fullmatch(getattr(self, key)):
                 raise BadKey(key, "this is no web address. Paste it whole, from https:// on.")
         if self.route == "prolific" and not self.completion_code:
             raise BadKey(

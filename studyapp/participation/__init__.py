@@ -1,0 +1,1 @@
+"""Everything a participant meets, and the rules behind it."""
