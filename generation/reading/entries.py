@@ -2,8 +2,26 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from enum import StrEnum
 
 Stanza = tuple[str, ...]
+
+
+class Reason(StrEnum):
+    """Why a line, or a part of one, was dropped."""
+
+    LICENCE = "licence and credits"
+    METADATA = "front or back matter"
+    CONTENTS = "contents or index"
+    PROSE = "preface or other prose"
+    HEADING = "heading"
+    NOTE = "note"
+    MARK = "note mark or margin number"
+    SPEAKER = "speaker label"
+    DIRECTION = "stage direction"
+    ORNAMENT = "ornament"
+    REPEAT = "repeated stanza"
+    EMPTY = "no text"
 
 
 @dataclass(frozen=True)
@@ -73,7 +91,7 @@ class DropLog:
         self._counts: dict[str, int] = {}
         self._examples: dict[str, list[str]] = {}
 
-    def add(self, reason: str, example: str, count: int = 1) -> None:
+    def add(self, reason: Reason, example: str, count: int = 1) -> None:
         self._counts[reason] = self._counts.get(reason, 0) + count
         examples = self._examples.setdefault(reason, [])
         if len(examples) < self.EXAMPLES:
@@ -83,7 +101,7 @@ class DropLog:
 
     def summary(self) -> tuple[Dropped, ...]:
         return tuple(
-            Dropped(reason, count, tuple(self._examples[reason]))
+            Dropped(str(reason), count, tuple(self._examples[reason]))
             for reason, count in sorted(self._counts.items(), key=lambda item: -item[1])
         )
 
@@ -99,3 +117,9 @@ def file_report(
         prose=any(entry.prose for entry in entries),
         dropped=dropped,
     )
+
+
+def trim(text: str) -> str:
+    """Without blank lines around it. Its first line keeps its indentation."""
+    start = len(text) - len(text.lstrip())
+    return text[text.rfind("\n", 0, start) + 1 :].rstrip()

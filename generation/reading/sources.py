@@ -7,13 +7,13 @@ from pathlib import Path
 
 from userfiles.errors import UserError
 from userfiles.files import UserFile, read_file
+from userfiles.tables import TABLE_SUFFIXES
 
 Source = Path | str | UserFile
 
 TEXT_SUFFIXES = {".txt", ".text", ".md", ".markdown", ".utf-8", ".poem", ""}
-TABLE_SUFFIXES = {".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson"}
 MARKUP_SUFFIXES = {".xhtml", ".html", ".htm", ".xml", ".tei"}
-SUFFIXES = TEXT_SUFFIXES | TABLE_SUFFIXES | MARKUP_SUFFIXES | {".json", ".zip"}
+SUFFIXES = TEXT_SUFFIXES | TABLE_SUFFIXES | MARKUP_SUFFIXES | {".zip"}
 FORMATS = "plain text, CSV, TSV, xlsx, JSON, JSON Lines, XHTML or TEI"
 
 MAX_CORPUS_BYTES = 200_000_000
