@@ -1,0 +1,1 @@
+"""Running the site: the server, its guards and logs, and backups."""
