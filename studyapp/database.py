@@ -17,32 +17,31 @@ Migration = tuple[str, str]  # an app and a name
 _MIGRATION_LOCK = 0x7665727365  # any number that all servers agree on
 
 
-def ensure_database() -> None:
+def ensure_database(*, allow_older: bool = False) -> None:
     """Create the database if it is missing. Refuse one from another version."""
     with explaining_errors():
         applied = _applied()
         if not is_ours(applied):
             _migrate()
-        elif _missing(applied, database_name()):
+        elif _missing(applied, database_name()) and not allow_older:
             raise UserError(
                 f"{database_name()}: an older versejury made this database. "
                 "Run `versejury migrate`, which backs it up and then upgrades it."
             )
 
 
-def upgrade_database() -> Path | None:
-    """Bring the database to this version. If it was an older one, returns its backup."""
+def upgrade_database() -> None:
+    """Create the database, or bring an older one to this version after backing it up."""
     with explaining_errors():
-        applied, backup = _applied(), None
+        applied = _applied()
         if is_ours(applied):
             if not _missing(applied, database_name()):
-                return None
+                return
             from studyapp.hosting.backups import keep_backup
 
             backup = keep_backup("before-upgrade")
             print(f"Upgrading the database. It is backed up in {backup}", file=sys.stderr)
         _migrate()
-        return backup
 
 
 def is_ours(applied: Collection[Migration]) -> bool:
@@ -75,14 +74,15 @@ def explaining_errors() -> Iterator[None]:
 
 
 def _applied() -> set[Migration]:
-    if connection.vendor == "sqlite":
-        _create_private_file(Path(connection.settings_dict["NAME"]))
+    create_private_file()
     return set(MigrationRecorder(connection).applied_migrations())
 
 
-def _create_private_file(path: Path) -> None:
+def create_private_file() -> None:
+    """Left to itself, SQLite would make its file readable by every user."""
+    path = Path(connection.settings_dict["NAME"])
     try:
-        if not path.exists():
+        if connection.vendor == "sqlite" and not path.exists():
             path.touch(mode=0o600)
     except OSError as error:
         raise DatabaseError(error.strerror) from error

@@ -12,7 +12,7 @@ from django.urls import Resolver404, ResolverMatch, get_resolver
 
 from studyapp.hosting.views import too_large
 
-PARTICIPANT_PATHS = ("/p/", "/s/")
+PARTICIPANT_PATHS = ("/p/", "/s/", "/health")  # The check must fail when their pages would.
 MAX_PARTICIPANT_BYTES = 1_000_000
 
 Handler = Callable[[HttpRequest], HttpResponseBase]
@@ -44,8 +44,7 @@ class RequestSizeLimit:
 class ParticipantShortcut:
     """Calls participants' views directly, with no session, user or forgery cookie.
 
-    The token in the address is what stops forgery there, and cookies may be blocked. The health
-    check goes this way too, since a load balancer calls it by an address of its own.
+    The token in the address is what stops forgery there, and cookies may be blocked.
     """
 
     def __init__(self, get_response: Handler) -> None:
@@ -58,7 +57,7 @@ class ParticipantShortcut:
         }
 
     def __call__(self, request: HttpRequest) -> HttpResponseBase:
-        if request.path_info.startswith((*PARTICIPANT_PATHS, "/health")):
+        if request.path_info.startswith(PARTICIPANT_PATHS):
             request.resolver_match = _match(request)
         if request.resolver_match is None:
             return self.get_response(request)
