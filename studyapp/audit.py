@@ -10,8 +10,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 import regex
-from generation.typesetting import normalise
 
+from generation.typesetting import normalise
 from studyapp.models import Study
 
 PHRASE_WORDS = 4

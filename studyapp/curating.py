@@ -1,6 +1,7 @@
 """Poems that a researcher cuts from a Markov stream, for a curated condition."""
 
 from generation.curated import Stream
+
 from studyapp.files import corpus_spec
 from studyapp.locking import editing
 from studyapp.log import record

@@ -20,10 +20,14 @@ SIMULATED_MEANS = {
 }
 
 
+def demo_exists() -> bool:
+    return Study.objects.filter(name__in=DEMO_NAMES).count() == len(DEMO_NAMES)
+
+
 def ensure_demo(progress: Progress | None = None) -> tuple[Study, Study]:
     """The live study and the simulated one, made only where they are missing."""
     live_name, simulated_name = DEMO_NAMES
-    if Study.objects.filter(name__in=DEMO_NAMES).count() < len(DEMO_NAMES):
+    if not demo_exists():
         protocol = example_protocol(DEFAULT_EXAMPLE)
         made = write_conditions(protocol, {}, DEFAULT_EXAMPLE, progress)
         titles = {live_name: protocol.title, simulated_name: f"{protocol.title} (simulated)"}
@@ -45,7 +49,5 @@ def _simulate(study: Study) -> None:
 
     from studyapp.participation.simulated import add_simulated_participants
 
-    study.simulated = True
-    study.save()
     add_simulated_participants(study, SIMULATED_MEANS, default_rng(study.protocol.seed))
     close_study(study)

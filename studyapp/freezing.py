@@ -4,7 +4,7 @@ from collections import Counter
 from typing import Any
 
 from studyapp.models import Study
-from studyapp.participation.schedule import ratings_per_participant
+from studyapp.participation.schedule import ratings_per_participant, shared_prompts
 from studyapp.participation.wording import consent_text, criteria_wording, instructions_text
 from studyapp.poems import digest_of, live_poems, stored_candidates
 from studyapp.protocol import Protocol, validate_protocol
@@ -16,7 +16,7 @@ def settled_protocol(study: Study) -> Protocol:
     """With our defaults and our wording written in, so that no upgrade changes a live study."""
     protocol, candidates = study.protocol, stored_candidates(study)
     counts = Counter(candidate.condition for candidate in candidates)
-    prompts = len({candidate.prompt for candidate in candidates if candidate.prompt})
+    prompts = shared_prompts(candidates)
     table = protocol.in_full()
     table["design"]["poems_per_participant"] = ratings_per_participant(protocol, counts, prompts)
     table["criteria"] = [spec.model_dump(exclude_none=True) for spec in criteria_wording(protocol)]

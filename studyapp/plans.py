@@ -8,7 +8,12 @@ from analysis.plan import Contrast, Plan
 from analysis.power import PowerDesign
 from generation.corpus import OwnPoem
 from studyapp.files import blaming, gather_named_files, own_poems
-from studyapp.participation.schedule import Candidate, check_schedule, ratings_per_participant
+from studyapp.participation.schedule import (
+    Candidate,
+    check_schedule,
+    ratings_per_participant,
+    shared_prompts,
+)
 from studyapp.participation.wording import minutes_needed
 from studyapp.protocol import ConditionSpec, Problem, Protocol, ProtocolError, load_protocol
 
@@ -54,7 +59,7 @@ def planned_candidates(
 def power_design(protocol: Protocol, candidates: Sequence[Candidate], target: int) -> PowerDesign:
     check_schedule(protocol, candidates)
     counts = Counter(candidate.condition for candidate in candidates)
-    prompts = len({candidate.prompt for candidate in candidates if candidate.prompt})
+    prompts = shared_prompts(candidates)
     primary = [c for c in protocol.criteria if c.name == protocol.analysis.primary]
     return PowerDesign(
         poems={condition.name: counts[condition.name] for condition in protocol.conditions},
@@ -74,7 +79,7 @@ def power_design(protocol: Protocol, candidates: Sequence[Candidate], target: in
 def design_from_file(path: Path | str) -> PowerDesign:
     """Reads the poems that the protocol brings, to count them, but no corpus."""
     protocol, source = load_protocol(path), str(path)
-    paths = {path for condition in protocol.conditions for path in condition.poems}
+    paths = protocol.poem_paths()
     own = own_poems(
         protocol, gather_named_files(protocol, Path(path).parent, source, paths), source
     )

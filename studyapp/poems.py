@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from dataclasses import asdict
 from hashlib import sha256
 
-from django.db.models import F, Max, Q, QuerySet
-
+from django.db.models import F, Max, QuerySet
 from generation.batches import replace_poem
+
 from generation.typesetting import normalise
 from studyapp.locking import editing, require_draft
 from studyapp.log import record
-from studyapp.models import Condition, Poem, Researcher, Study
+from studyapp.models import Condition, Participant, Poem, Researcher, Study
 from studyapp.participation.schedule import Candidate
 from studyapp.protocol import Protocol
 from studyapp.protocol.conditions import CURATED
@@ -20,7 +20,6 @@ from studyapp.writing import NewPoem, NewPoems, Progress, batch_of, generated, w
 from userfiles.errors import UserError
 
 CUT_IN_WORKBENCH = "cut_in_workbench"  # in a poem's provenance: no file or seed could remake it
-STRUCK = "struck a poem"
 
 
 def live_poems(study: Study) -> QuerySet[Poem]:
@@ -78,9 +77,8 @@ def store_poems(study: Study, made: Mapping[str, NewPoems]) -> None:
 
 
 def remove_poems(study: Study, poems: QuerySet[Poem]) -> None:
-    """A draft's previews that showed them go too, as they could not be carried on."""
-    study.participants.filter(Q(trials__poem__in=poems) | Q(trials__second_poem__in=poems)).delete()
-    poems.delete()
+    if poems.delete()[0]:  # A draft's unfinished previews may have been about to show them.
+        study.participants.filter(status=Participant.Status.STARTED).delete()
 
 
 def add_poem(study: Study, condition: Condition, new: NewPoem) -> Poem:
@@ -119,7 +117,7 @@ def strike_poem(poem: Poem, by: Researcher | None) -> Poem | None:
         if new and (study.recipe, _last_number(study)) != (recipe, last):
             raise UserError("The poems changed while another was drawn. Strike it again.")
         poem.struck = True
-        record(study, STRUCK, f"{poem.label} of {poem.condition.name}", by)
+        record(study, "struck a poem", f"{poem.label} of {poem.condition.name}", by)
         return new and add_poem(study, poem.condition, new)
 
 

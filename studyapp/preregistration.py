@@ -5,7 +5,7 @@ import re
 from collections import Counter
 
 from analysis.plan import OVERALL
-from generation.settings import describe
+from studyapp.facts import describe_condition
 from studyapp.freezing import plan_to_freeze, settled_protocol
 from studyapp.models import Study
 from studyapp.participation.exclusions import describe_rules
@@ -54,9 +54,8 @@ def _plain(text: str) -> str:
 def _conditions(study: Study, protocol: Protocol) -> list[str]:
     counts, lines = Counter(poem.condition for poem in stored_candidates(study)), []
     for spec in protocol.conditions:
-        about = spec.description or (describe(spec.settings) if spec.is_generated else "")
         levels = "".join(f"; {factor}: {level}" for factor, level in sorted(spec.factors.items()))
-        line = f"{spec.name} ({counts[spec.name]} poems{levels}). {about}"
+        line = f"{spec.name} ({counts[spec.name]} poems{levels}). {describe_condition(spec)}"
         lines.append(f"- {_plain(line)}")
     return lines
 

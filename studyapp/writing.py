@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from generation.batches import Batch, BatchError, write_batches
-from generation.corpus import CorpusSpec, OwnPoem
 from generation.curated import Stream, check_curated, make_stream
+
+from generation.corpus import CorpusSpec, OwnPoem
 from studyapp.files import Files, blaming, corpus_spec, own_poems
 from studyapp.participation.schedule import check_schedule
 from studyapp.plans import planned_candidates, poem_count

@@ -18,7 +18,10 @@ def run(args: Namespace) -> None:
 
 
 def opened_message(study: Study) -> str:
-    link = f"Participants' link, while `versejury serve` runs: {public_url(study.link)}"
+    return f"{study.name} is open, under the plan {study.plan_hash[:12]}.\n{link_message(study)}"
+
+
+def link_message(study: Study) -> str:
     if study.protocol.recruiting.route != "open":
-        link = f"Get the links to hand out: versejury links {study.name}"
-    return f"{study.name} is open, under the plan {study.plan_hash[:12]}.\n{link}"
+        return f"Get the links to hand out: versejury links {study.name}"
+    return f"Participants' link, while `versejury serve` runs: {public_url(study.link)}"

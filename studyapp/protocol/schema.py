@@ -29,6 +29,9 @@ RESERVED_COLUMNS = frozenset(
     {"participant", "poem", "condition", "criterion", "score", "position", "seconds", "excluded"}
     | {"prompt", "read_before", "text", "translation", "comment", "status"}
     | {"plan", "simulated", "interim", "exploratory"}
+    | {"exclusion", "overruled", "failed_checks", "consent_version", "trials", "median_seconds"}
+    | {"minutes", "recruiting_id", "completion_code", "joined_at", "finished_at", "answered_at"}
+    | {"is_human", "judged_human", "chosen"}
 )
 
 
@@ -147,6 +150,9 @@ class Protocol(Section):
             if condition.corpus:
                 named.append((("conditions", at, "corpus", "paths"), condition.corpus.paths))
         return {path: key for key, paths in reversed(named) for path in paths}
+
+    def poem_paths(self) -> set[str]:
+        return {path for condition in self.conditions for path in condition.poems}
 
     def as_written(self) -> dict[str, Any]:
         """Only the keys that were given, ready for TOML or JSON."""
