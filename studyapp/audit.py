@@ -43,6 +43,7 @@ class Trait(NamedTuple):
     unit: str  # a format for one condition's value
     of: Callable[[Sequence[str]], list[float]]  # a value for each of a condition's poems
     never_fine: bool = False  # one poem with it is one too many
+    least_z: float = LEAST_Z
 
 
 def _each(measure: Callable[[str], float]) -> Callable[[Sequence[str]], list[float]]:
@@ -94,7 +95,10 @@ TRAITS = {
     "straight quotation marks": Trait("{:.0%} of poems with it", _has(r"['\"]")),
     "curly quotation marks": Trait("{:.0%} of poems with it", _has(r"[‘’“”]")),
     "endings": Trait("{:.0%} of poems ending a sentence", _has(r"[\p{STerm}…]\W*\Z")),
-    "repeated phrases": Trait("{:.0%} of poems sharing a phrase with another", _shares_a_phrase),
+    # One shared phrase marks two poems, which doubles the variance of their count.
+    "repeated phrases": Trait(
+        "{:.0%} of poems sharing a phrase with another", _shares_a_phrase, least_z=LEAST_Z * sqrt(2)
+    ),
     "Markdown": Trait("{:.0%} of poems with it", _has(_MARKDOWN), never_fine=True),
     "a chat model's preamble or sign-off": Trait(
         "{:.0%} of poems with it", _has(_CHAT), never_fine=True
@@ -130,11 +134,11 @@ def _apart(values: Mapping[str, list[float]], trait: Trait) -> list[str]:
     if trait.never_fine:
         return [name for name, own in values.items() if any(own)]
     pooled = sorted(value for own in values.values() for value in own)
-    apart = [name for name, own in values.items() if _stands_out(own, pooled)]
+    apart = [name for name, own in values.items() if _stands_out(own, pooled, trait.least_z)]
     return apart[:1] if len(values) == 2 else apart  # Of two, each differs from the other.
 
 
-def _stands_out(own: list[float], pooled: list[float]) -> bool:
+def _stands_out(own: list[float], pooled: list[float], least_z: float) -> bool:
     """The Mann-Whitney test of one condition against the rest, corrected for ties."""
     n, total = len(own), len(pooled)
     pairs = n * (total - n)
@@ -144,7 +148,7 @@ def _stands_out(own: list[float], pooled: list[float]) -> bool:
     lead = abs(ranks - n * (n + 1) / 2 - pairs / 2)
     ties = sum(count**3 - count for count in Counter(pooled).values()) / (total * (total - 1))
     z, separation = lead / sqrt(pairs * (total + 1 - ties) / 12), 0.5 + lead / pairs
-    return separation == 1 or (separation >= LEAST_SEPARATION and z >= LEAST_Z)
+    return separation == 1 or (separation >= LEAST_SEPARATION and z >= least_z)
 
 
 def _sentence(name: str, trait: Trait, apart: list[str], values: Mapping[str, list[float]]) -> str:

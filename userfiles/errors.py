@@ -11,6 +11,7 @@ class UserError(Exception):
 def suggest(word: str, choices: Iterable[str]) -> str:
     """A sentence that offers the nearest choice, or else lists them all."""
     known = list(choices)
-    if near := get_close_matches(word, known, n=1):
-        return f"Did you mean {near[0]!r}?"
+    folded = {choice.casefold(): choice for choice in known}
+    if near := get_close_matches(word.casefold(), folded, n=1):
+        return f"Did you mean {folded[near[0]]!r}?"
     return f"Choose from: {', '.join(known)}."

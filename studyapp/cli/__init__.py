@@ -105,11 +105,15 @@ def _run(name: str, arguments: list[str]) -> None:
     )
     module.add_arguments(parser)
     args = parser.parse_args(arguments)
-    if command.database == "use":
-        from studyapp.database import ensure_database
+    if command.database == "none":
+        module.run(args)
+        return
+    from studyapp.database import ensure_database, explaining_errors
 
+    if command.database == "use":
         ensure_database()
-    module.run(args)
+    with explaining_errors():
+        module.run(args)
 
 
 def _pass_to_django(arguments: list[str]) -> None:

@@ -30,8 +30,8 @@ def run(args: Namespace) -> None:
         print(
             f"Participants' link:  {base_url}{live.link}\n"
             f"Researcher sign-in:  {base_url}{signin_link(live.owner)}\n"
-            "The sign-in link works once; `versejury signin` prints another. Ctrl-C stops the server.",
+            "The sign-in link works once; `versejury signin` prints another. Ctrl+C quits.",
             flush=True,
         )
 
-    serve(host, port, None, announce)
+    serve(host, port, 1, announce)

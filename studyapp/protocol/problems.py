@@ -34,3 +34,7 @@ class BadKey(ValueError):
     def __init__(self, key: Key | str, message: str) -> None:
         super().__init__(message)
         self.key: Key = (key,) if isinstance(key, str) else key
+
+
+class UnknownKey(BadKey):
+    """It may be known in another section, which only the whole protocol can tell."""

@@ -8,8 +8,9 @@ from typing import Any
 from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
-from studyapp.protocol.problems import BadKey, Problem, ProtocolError
+from studyapp.protocol.problems import BadKey, Problem, ProtocolError, UnknownKey
 from studyapp.protocol.schema import Protocol
+from studyapp.protocol.section import Section
 from userfiles.errors import UserError
 from userfiles.files import UserFile, read_file
 from userfiles.text import decode
@@ -52,6 +53,8 @@ def validate_protocol(table: Mapping[str, Any], source: str = "protocol") -> Pro
 
 def _problem(error: ErrorDetails) -> Problem:
     cause = error.get("ctx", {}).get("error")
+    if isinstance(cause, UnknownKey) and (place := _place_of(str(cause.key[0]))):
+        return Problem((*error["loc"], *cause.key), f"unknown key here. Move it {place}.")
     if isinstance(cause, BadKey):
         return Problem((*error["loc"], *cause.key), str(cause))
     if error["loc"] == ("name",) and error["type"] == "string_pattern_mismatch":
@@ -60,3 +63,13 @@ def _problem(error: ErrorDetails) -> Problem:
     return Problem(
         error["loc"], REMEDIES.get(error["type"], f"{message}, not {error['input']!r:.60}.")
     )
+
+
+def _place_of(key: str) -> str | None:
+    """In TOML a key falls into the table above it, so a good key is easily misplaced."""
+    if key in Protocol.model_fields:
+        return "above the first [table]"
+    for name, field in Protocol.model_fields.items():
+        if isinstance(field.default, Section) and key in field.default.known_keys():
+            return f"under [{name}]"
+    return None

@@ -172,6 +172,10 @@ class Protocol(Section):
         refuse_repeats("conditions", (condition.name for condition in self.conditions))
         refuse_repeats("criteria", (criterion.name for criterion in self.criteria))
         refuse_repeats("questions", (question.name for question in self.questions))
+        for at, criterion in enumerate(self.criteria):
+            if criterion.name.casefold() == OVERALL and len(self.criteria) > 1:
+                problem = "results use this name for the mean of the criteria. Rename it."
+                raise BadKey(("criteria", at, "name"), problem)
         self._check_factors()
         self._check_trials()
         self._check_plan()

@@ -6,8 +6,10 @@ from typing import Annotated, Any
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, StringConstraints, model_validator
 
-from studyapp.protocol.problems import BadKey
+from studyapp.protocol.problems import BadKey, UnknownKey
 from userfiles.errors import suggest
+
+_NUMBERS = (int, float, int | None, float | None)
 
 
 def _as_list(value: object) -> object:
@@ -38,9 +40,13 @@ class Section(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, table: Any) -> Any:
-        for key in table if isinstance(table, dict) else ():
+        for key, value in table.items() if isinstance(table, dict) else ():
             if key not in cls.known_keys():
-                raise BadKey(key, f"unknown key. {suggest(key, cls.known_keys())}")
+                raise UnknownKey(key, f"unknown key. {suggest(key, cls.known_keys())}")
+            field = cls.model_fields.get(key)
+            # Left to pydantic, `failed_checks = true` would quietly mean 1.
+            if isinstance(value, bool) and field and field.annotation in _NUMBERS:
+                raise BadKey(key, f"give a number, not {str(value).lower()}.")
         return table
 
 
