@@ -16,6 +16,8 @@ SENTENCE_ENDS = frozenset("?؟!॥।۔։።….")
 OPENING_MARKS = frozenset("¿¡")
 PUNCTUATION = frozenset(_MARKS) | OPENING_MARKS
 LINE_END = "\n"
+# Their full stop ends no sentence.
+ABBREVIATIONS = frozenset(["mr.", "mrs.", "ms.", "dr.", "st.", "capt.", "sr.", "sra.", "srta."])
 
 _NAMES = {"english": "en", "spanish": "es", "hindi": "hi", "ukrainian": "uk"}
 _MISTAKEN_CODES = {"eng": "en", "spa": "es", "hin": "hi", "ukr": "uk", "ua": "uk"}

@@ -4,6 +4,8 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 
+from generation.languages import ends_sentence
+
 Stanza = tuple[str, ...]
 
 
@@ -104,6 +106,11 @@ class DropLog:
             Dropped(str(reason), count, tuple(self._examples[reason]))
             for reason, count in sorted(self._counts.items(), key=lambda item: -item[1])
         )
+
+
+def make_entry(runs: Sequence[Sequence[str]], title: str, author: str = "") -> Entry:
+    continued = (place for place, run in enumerate(runs[:-1], 1) if not ends_sentence(run[-1]))
+    return Entry(tuple(map(tuple, runs)), title, author, continued=frozenset(continued))
 
 
 def file_report(

@@ -6,12 +6,13 @@ from collections.abc import Sequence
 from generation.reading.archives import Unpacker
 from generation.reading.documents import read_document
 from generation.reading.entries import DropLog, OwnPoem, trim
+from generation.reading.layout import HEADING, RULE, parts_poems
 from generation.reading.sources import base_name
 from userfiles.errors import UserError
 from userfiles.files import UserFile
 
-_HEADING = re.compile(r"^#{1,6} +(\S.*)$", re.MULTILINE)
-_RULE = re.compile(r"^[ \t]*(?:(?:[-*=_~#] ?){3,}|<\|endoftext\|>)[ \t]*$|\f", re.MULTILINE)
+_HEADING = re.compile(f"^{HEADING.pattern}$", re.MULTILINE)
+_RULE = re.compile(rf"^[ \t]*(?:{RULE.pattern})[ \t]*$|\f", re.MULTILINE)
 _WIDE_GAP = re.compile(r"\n(?:[^\S\n]*\n){2,}")
 _GAP = re.compile(r"\n(?:[^\S\n]*\n)+")
 _STANZAS_IN_A_COLLECTION = 12
@@ -22,7 +23,7 @@ def poems_as_given(files: Sequence[UserFile], encoding: str | None) -> list[OwnP
     members = [member for file in files for member in unpacker.files(file)]
     documents = [read_document(member, encoding, DropLog()) for member in members]
     texts = [trim(document.text) for document in documents if document.text.strip()]
-    collections = len(texts) == 1 or all(map(_is_collection, texts))
+    collections = len(texts) == 1 or all(map(is_collection, texts))
     poems = []
     for member, document in zip(members, documents, strict=True):
         if not document.poems and not document.text.strip():
@@ -38,7 +39,8 @@ def poems_as_given(files: Sequence[UserFile], encoding: str | None) -> list[OwnP
     return poems
 
 
-def _is_collection(text: str) -> bool:
+def is_collection(text: str) -> bool:
+    """Whether a file among others holds many poems, where a file to a poem is the rule."""
     marks = max(len(pattern.findall(text)) for pattern in (_HEADING, _RULE))
     return marks > 1 or len(_GAP.findall(text)) + 1 >= _STANZAS_IN_A_COLLECTION
 
@@ -64,5 +66,4 @@ def _separator(text: str) -> re.Pattern[str]:
     if _RULE.search(text):
         return _RULE
     wide, gaps = len(_WIDE_GAP.findall(text)), len(_GAP.findall(text))
-    # A stray extra blank line or two among many single ones does not make stanzas of the rest.
-    return _WIDE_GAP if wide and (gaps + 1) / (wide + 1) <= 6 else _GAP
+    return _WIDE_GAP if parts_poems(wide, gaps) else _GAP

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 
 from generation.languages import ends_sentence
 from generation.reading.entries import Entry, Stanza
+from generation.reading.layout import starts_lower
 
 # Cleaning gives a doubtful line the benefit of the doubt; a passage for participants does not.
 _DOUBTFUL = re.compile(r"[\d\[\]{}<>*_#=+/\\^~@&§†]|\. ?\. \.|[A-ZА-Я]{3}|---| --\w* --|^\W*\.\.")
-_FIRST_LETTER = re.compile(r"[^\W\d_]")
 _UNPUNCTUATED = 0.02  # the share of lines that end a sentence, below which stanzas stand in
 
 
@@ -47,11 +47,6 @@ def find_passages(entries: Sequence[Entry], shortest: int, longest: int) -> list
                             )
                         )
     return passages
-
-
-def starts_lower(line: str) -> bool:
-    letter = _FIRST_LETTER.search(line)
-    return letter is not None and letter[0].islower()
 
 
 def _sentence_bounds(stanza: Stanza, continued: bool) -> Iterator[int]:
