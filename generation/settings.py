@@ -19,6 +19,7 @@ SEARCHED = (*ASTAR, "verse")
 BUILT_IN = (*ASTAR, "markov", "human", "verse")
 
 MAX_LENGTH = 200
+MAX_LINES = 20
 MAX_SEED_WORDS = 4  # With five, any two poems would share a run of five words.
 
 
@@ -74,7 +75,7 @@ class Settings:
             "lines in a poem or template; left out, four, or what suits the corpus or the length",
             *(*ASTAR, "markov", "human", PLUG_IN),
             kind=int,
-            bounds=(1, 20),
+            bounds=(1, MAX_LINES),
         ),
     )
     order: int = field(

@@ -1,0 +1,82 @@
+"""What the searched methods share: draw a problem, search it, and draw again if it has no poem."""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from generation.languages import OPENING_MARKS
+from generation.methods.request import Draft, Request, too_much_copying, too_much_repeating
+from generation.model.arrays import Ints
+from generation.model.learnt import Model
+from generation.model.text import Text
+from generation.search.astar import search
+from generation.search.problem import Found, Problem, Slot
+from generation.settings import SettingError, Settings
+
+MAX_SEARCHES = 30  # for one poem
+_MAX_DRAWS = 300  # Most that fail have an empty slot, and cost no search.
+
+
+@dataclass(frozen=True, eq=False)
+class Plan:
+    stages: Sequence[Sequence[Slot]]
+    stock: Ints
+    lineate: Callable[[list[str], Ints], list[list[str]]]  # of the tokens, and their stages
+    details: Mapping[str, Any]
+    finished: bool = True
+
+
+def prepare_search(model: Model, settings: Settings) -> None:
+    model.ngrams(settings.order)
+
+
+def best_poems(
+    request: Request, draw_plan: Callable[[], Plan | None], hopeless: SettingError
+) -> list[Draft]:
+    """`hopeless` is raised if the slots could not be filled even without the guards."""
+    settings = request.settings
+    failures: list[Problem] = []
+    for draw in range(_MAX_DRAWS):
+        if len(failures) == MAX_SEARCHES:
+            break
+        if (plan := draw_plan()) is not None:
+            problem = pose(plan, request)
+            if found := search(problem, settings.memory_bound, request.top):
+                return [_draft(poem, plan, problem, request.model.text, draw) for poem in found]
+            failures.append(problem)
+
+    for problem in failures[:3]:
+        if search(replace(problem, forbidden=()), settings.memory_bound):
+            copy_limit = problem.forbidden[-1:] if settings.max_copied_words else ()
+            if search(replace(problem, forbidden=copy_limit), settings.memory_bound):
+                raise too_much_repeating(request, len(failures))
+            raise too_much_copying(settings, len(failures))
+    raise hopeless
+
+
+def pose(plan: Plan, request: Request) -> Problem:
+    model, settings = request.model, request.settings
+    text = model.text
+    surprise = -np.log(np.maximum(text.counts, 1) / text.counts.sum())
+    is_closing = ~text.is_word & ~text.among(OPENING_MARKS)
+    return Problem(
+        ngrams=model.ngrams(settings.order),
+        stages=plan.stages,
+        stock=plan.stock,
+        bonus=settings.rarity_bonus * surprise * text.is_word,
+        is_word=text.is_word,
+        is_end=text.is_end,
+        is_closing=is_closing,
+        word_keys=model.word_keys,
+        forbidden=request.forbidden,
+        finished=plan.finished,
+    )
+
+
+def _draft(found: Found, plan: Plan, problem: Problem, text: Text, rejected: int) -> Draft:
+    tokens = text.decode(found.tokens)
+    log_p = problem.ngrams.log_p(text.with_boundaries(tokens, plan.finished)).sum()
+    proof = {"log_p": round(float(log_p), 6), "optimal": not found.gap, "gap": round(found.gap, 6)}
+    return Draft(plan.lineate(tokens, found.stages), rejected, {**plan.details, **proof})

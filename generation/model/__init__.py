@@ -1,0 +1,1 @@
+"""What is learnt from a corpus: its tokens, n-grams, chains, tags and passages, and their cache."""
