@@ -17,8 +17,8 @@ from typing import NamedTuple
 
 from generation.corpus import Entry, read_corpus
 from generation.languages import ends_sentence
+from generation.reading.layout import letters, starts_lower
 from generation.reading.marks import strip_marks
-from generation.reading.passages import starts_lower
 from generation.starter import INDEX, IndexedBook, IndexedEntry, read_rows
 
 
@@ -56,10 +56,6 @@ class Place(NamedTuple):
     stanza: int
     letters: str
     continued: bool  # it begins in mid-sentence
-
-
-def letters(line: str) -> str:
-    return "".join(filter(str.isalpha, line.lower()))
 
 
 def places_of(entries: Sequence[Entry]) -> list[Place]:

@@ -8,12 +8,13 @@ from itertools import pairwise
 from generation.languages import ends_sentence
 from generation.reading import vocabulary
 from generation.reading.entries import Reason
-from generation.reading.habits import LABEL, PROSE_WIDTH, Habits, is_wrapped_prose
+from generation.reading.habits import LABEL, PROSE_WIDTH, Habits, hangs, is_wrapped_prose
 from generation.reading.layout import (
     HEADING,
     NUMERAL,
     Block,
     has_letters,
+    has_title_case,
     indent,
     is_capitals,
     is_filled,
@@ -31,8 +32,11 @@ _LONGEST_QUOTATION = 30  # lines
 _LONGEST_NOTE = 60  # blocks
 _PAGE_NUMBER = re.compile(r"[ .,]{2}[ .]?(?:\d{1,4}|[ivxl]{1,6})\.?$")
 _FIGURE = re.compile(r"\d")
-_ATTRIBUTION = re.compile(r" {4,}(?:--|—)_?[A-Z][\w.]+(?: [\w.,_]+){0,4}$")
+_ATTRIBUTION = re.compile(
+    r"(?:^ {4,}(?:--|—)_?[A-Z]|[.!?]['\"]?(?:--|—)[A-Z]{3})[\w.]*(?: [\w.,]+){0,4}$"
+)
 _COMMENTARY = (Reason.PROSE, Reason.NOTE)
+_IN_A_POEM = (None, Reason.SPEAKER, Reason.DIRECTION)
 
 
 def judge_blocks(blocks: Sequence[Block], habits: Habits) -> None:
@@ -47,6 +51,7 @@ def judge_blocks(blocks: Sequence[Block], habits: Habits) -> None:
     _judge_lists(blocks)
     _judge_loose_lines(blocks, habits)
     _judge_quotations(blocks)
+    _judge_title_pages(blocks)
 
 
 def _by_looks(block: Block, habits: Habits) -> Reason | None:
@@ -103,7 +108,7 @@ def _is_prose(lines: Sequence[str], habits: Habits) -> bool:
         return habits.length < _PARAGRAPH / 3 or ends_sentence(lines[0])
     if len(lines) > 2 and is_titled(lines[0]) and len(lines[0]) < PROSE_WIDTH - 15:
         lines = lines[1:]  # a speaker's name, or a heading
-    if len(lines) == 1 or indent(lines[1]) - indent(lines[0]) == habits.turnover:
+    if len(lines) == 1 or any(hangs(line, lines, habits.turnover) for line in lines):
         return False
     if is_wrapped_prose(lines):
         return True
@@ -138,12 +143,16 @@ def _judge_brackets(blocks: Sequence[Block]) -> None:
                 break
             depth += text.count("[") + text.count("{") - text.count("]") - text.count("}")
             if depth <= 0:
-                if labelled or text.rstrip("._")[-1:] in "]}":
+                if labelled or (text.rstrip("._")[-1:] in "]}" and not _is_stanza(block)):
                     for each in blocks[start : end + 1]:
                         each.reason = Reason.NOTE
                 break
         if labelled:
             block.reason = Reason.NOTE
+
+
+def _is_stanza(block: Block) -> bool:
+    return len(block.lines) > 3 and share(line[-1] in ",;" for line in block.lines) > 0.2
 
 
 def _judge_titles(blocks: Sequence[Block], habits: Habits) -> None:
@@ -181,7 +190,7 @@ def _judge_lists(blocks: Sequence[Block]) -> None:
             opened = block
         elif glossary:
             titled = block.reason is Reason.HEADING and len(letters(first)) > 1 and block.gap > 1
-            ended = titled or block.gap >= WIDE_GAP or vocabulary.DIVISION.match(first)
+            ended = titled or block.gap >= WIDE_GAP or (block.reason is None and _is_stanza(block))
             glossary = not ended or (previous is opened and len(opened.lines) == 1)
             block.reason = Reason.METADATA if glossary else block.reason
         elif listing and block.reason is None:
@@ -199,42 +208,46 @@ def _judge_lists(blocks: Sequence[Block]) -> None:
 
 def _judge_loose_lines(blocks: Sequence[Block], habits: Habits) -> None:
     """A line or two by themselves are verse only in the company of verse."""
+    edge = Block([""], 0, Reason.HEADING)
     for place, block in enumerate(blocks):
-        if block.reason or len(block.lines) > 2:
-            continue
-        previous = blocks[place - 1] if place else Block([""], 0, Reason.HEADING)
-        following = blocks[place + 1] if place + 1 < len(blocks) else Block([""], 0, Reason.HEADING)
-        text = " ".join(map(strip_marks, block.lines))
-        after_verse = previous.reason in (None, Reason.SPEAKER, Reason.DIRECTION)
-        after_verse = after_verse and block.gap < WIDE_GAP
-        if _FIGURE.search(text) and not habits.digits:
-            block.reason = (
-                Reason.NOTE if after_verse or previous.reason in _COMMENTARY else Reason.HEADING
-            )
-            if len(block.lines) == 2 and after_verse:
-                block.reason = None  # Its lines are judged one by one.
-        elif previous.reason is Reason.PROSE and (following.reason or len(block.lines) == 1):
-            block.reason = Reason.PROSE
-        elif _is_italic(block.text) and not after_verse:
-            block.reason = Reason.NOTE
-        elif len(block.lines) == 1 and not _is_line_of_verse(
-            text, after_verse, previous, following
-        ):
-            block.reason = Reason.NOTE if previous.reason is Reason.NOTE else Reason.HEADING
+        if block.reason is None and len(block.lines) < 3:
+            previous = blocks[place - 1] if place else edge
+            following = blocks[place + 1] if place + 1 < len(blocks) else edge
+            near = [each.reason for each in blocks[max(0, place - 6) : place + 7]]
+            if len(block.lines) == 1 and near.count(Reason.PROSE) > 2 and block.gap < WIDE_GAP:
+                block.reason = Reason.PROSE if not block.text[-1].isalnum() else Reason.HEADING
+            else:
+                block.reason = _among(previous, block, following, habits)
+
+
+def _among(previous: Block, block: Block, following: Block, habits: Habits) -> Reason | None:
+    text = " ".join(map(strip_marks, block.lines))
+    single = len(block.lines) == 1
+    after_verse = previous.reason in _IN_A_POEM and block.gap < WIDE_GAP
+    leads_on = following.reason is None and starts_lower(following.lines[0])
+    if after_verse:
+        if not single or leads_on or previous.reason or previous.lines[-1][-1] in ",;:":
+            return None  # Its lines are still judged one by one.
+        title = text[-1:].isalnum() or (block.gap > 1 and has_title_case(text))
+        return Reason.HEADING if title and len(text.split()) < 8 else None
+    commentary = previous.reason in _COMMENTARY and block.gap < WIDE_GAP
+    figures = _FIGURE.search(text) and not habits.digits
+    if figures or _is_italic(block.text) or (habits.capitals and starts_lower(text)):
+        return previous.reason if commentary else Reason.HEADING
+    if not single:
+        if commentary and previous.reason is Reason.PROSE and following.reason:
+            return Reason.PROSE
+        return Reason.HEADING if block.gap >= WIDE_GAP and is_titled(block.lines[0]) else None
+    if commentary and not text[-1:].isalnum():
+        return previous.reason
+    opens = following.reason is None and text.endswith((",", ";", ":"))
+    sentence = len(text.split()) > 7 and not text[-1].isalnum() and text[0].isalpha()
+    sentence = sentence and following.reason not in _COMMENTARY
+    return None if (leads_on or opens or sentence) and not has_title_case(text) else Reason.HEADING
 
 
 def _is_italic(text: str) -> bool:
     return text.lstrip("(")[0:1] == "_" and text.rstrip(".)")[-1:] == "_"
-
-
-def _is_line_of_verse(text: str, after_verse: bool, previous: Block, following: Block) -> bool:
-    if not text:
-        return False
-    if following.reason is None and (text[-1] in ",;:" or starts_lower(following.lines[0])):
-        return True
-    if after_verse:
-        return not text[-1].isalnum() or not ends_sentence(previous.lines[-1])
-    return previous.reason is not Reason.NOTE and len(text.split()) > 7 and not text[-1].isalnum()
 
 
 def _judge_quotations(blocks: Sequence[Block]) -> None:
@@ -244,9 +257,14 @@ def _judge_quotations(blocks: Sequence[Block]) -> None:
         length = sum(len(block.lines) for block in run)
         if not start or length > _LONGEST_QUOTATION or blocks[start].gap >= WIDE_GAP:
             continue
+        if any(MARGIN.search(line) for block in run for line in block.lines):
+            continue  # An editor numbers only the poet's own lines.
         before = blocks[start - 1]
         after = blocks[end].reason if end < len(blocks) else None
-        introduced = before.reason in _COMMENTARY and before.lines[-1][-1] in ":,-—"
+        quoted = run[0].text[0] in "\"'“‘«"
+        introduced = before.reason in _COMMENTARY and (
+            before.lines[-1].endswith((":", "--", "—")) or (quoted and after in _COMMENTARY)
+        )
         recent = [block.reason for block in blocks[max(0, start - 4) : start]]
         amid_prose = recent.count(Reason.PROSE) >= 3 and before.reason in _COMMENTARY
         if in_notes or introduced or (amid_prose and after in _COMMENTARY):
@@ -254,8 +272,21 @@ def _judge_quotations(blocks: Sequence[Block]) -> None:
                 block.reason = Reason.PROSE if before.reason is Reason.PROSE else Reason.NOTE
     for previous, block in pairwise(blocks):
         opening = previous.reason is Reason.HEADING and block.reason is None
-        if opening and len(block.lines) < 10 and _ATTRIBUTION.match(block.lines[-1]):
+        if opening and len(block.lines) < 10 and _ATTRIBUTION.search(block.lines[-1]):
             block.reason = Reason.NOTE
+
+
+def _judge_title_pages(blocks: Sequence[Block]) -> None:
+    """Scraps that stand before the contents or the preface, when no poem has yet begun."""
+    scraps: list[Block] = []
+    for block in blocks:
+        if block.reason is None:
+            scraps.append(block)
+            if len(block.lines) > 4 or _is_stanza(block) or len(scraps) > 4:
+                return
+        elif block.reason in (Reason.CONTENTS, Reason.PROSE):
+            while scraps:
+                scraps.pop().reason = Reason.METADATA
 
 
 def _runs_of_verse(blocks: Sequence[Block]) -> Iterator[tuple[int, int, bool]]:
@@ -272,4 +303,6 @@ def _runs_of_verse(blocks: Sequence[Block]) -> Iterator[tuple[int, int, bool]]:
             title = block.lines[0].strip()
             named = vocabulary.NOTES.match(title) or vocabulary.PREFACES.match(title)
             following = blocks[place + 1].reason if place + 1 < len(blocks) else None
-            in_notes = bool(named) and following in _COMMENTARY
+            in_notes = bool(named and following in _COMMENTARY) or bool(
+                vocabulary.NOTES.match(title) and not title.istitle()
+            )

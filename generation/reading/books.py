@@ -1,5 +1,6 @@
 """A plain text as entries: its poems or, if it is a work of prose, its paragraphs."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -101,7 +102,7 @@ def _paragraph(block: Block, title: str, habits: Habits) -> Entry:
 def _poems(
     blocks: Sequence[Block], habits: Habits, one_poem: bool, log: DropLog
 ) -> Iterator[Entry]:
-    wide = _poem_gap(blocks, habits)
+    wide = _poem_gap(blocks, habits, one_poem)
     poems = [_Poem("")]
     paragraphs: dict[int, list[Entry]] = {}
     for block in blocks:
@@ -130,13 +131,14 @@ def _poems(
         yield from paragraphs.get(number, ())
 
 
-def _poem_gap(blocks: Sequence[Block], habits: Habits) -> int:
-    """So many blank lines part two poems, unless they are only a stray few."""
+def _poem_gap(blocks: Sequence[Block], habits: Habits, one_poem: bool) -> float:
+    """So many blank lines part two poems."""
     if habits.edited:
         return WIDE_GAP
     gaps = [block.gap for block in blocks[1:]]
     usual = min(gaps, default=1)
-    return usual + 1 if parts_poems(sum(gap > usual for gap in gaps), len(gaps)) else 10**6
+    parted = not one_poem and parts_poems(sum(gap > usual for gap in gaps), len(gaps))
+    return usual + 1 if parted else math.inf
 
 
 def _stanzas_apart(runs: Sequence[Sequence[str]]) -> Iterator[Entry]:

@@ -130,3 +130,17 @@ def trim(text: str) -> str:
     """Without blank lines around it. Its first line keeps its indentation."""
     start = len(text) - len(text.lstrip())
     return text[text.rfind("\n", 0, start) + 1 :].rstrip()
+
+
+def merge_reports(files: Sequence[FileReport]) -> FileReport:
+    log = DropLog()
+    for drop in (drop for file in files for drop in file.dropped):
+        log.add(Reason(drop.reason), "".join(drop.examples[:1]), drop.count)
+    return FileReport(
+        f"{files[0].name} and {len(files) - 1:,} other files",
+        entries=sum(file.entries for file in files),
+        lines=sum(file.lines for file in files),
+        words=sum(file.words for file in files),
+        prose=any(file.prose for file in files),
+        dropped=log.summary(),
+    )

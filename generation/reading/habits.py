@@ -65,7 +65,7 @@ def find_habits(blocks: Sequence[Block], published: bool = False) -> Habits:
         or _has_apparatus(blocks, prose)
     )
     sample = [lines for lines in stanzas[:: 1 + len(stanzas) // 2000] if len(lines) > 2]
-    openings = [line for lines in sample for line in lines if not _hangs(line, lines, turnover)]
+    openings = [line for lines in sample for line in lines if not hangs(line, lines, turnover)]
     numerals = {found[1] for line in short if len(line) < 12 and (found := NUMERAL.fullmatch(line))}
     return Habits(
         edited=evidence,
@@ -99,7 +99,7 @@ def _has_figure(line: str) -> bool:
     return re.search(r"\w \d+ \w", line) is not None
 
 
-def _hangs(line: str, lines: Sequence[str], turnover: int | None) -> bool:
+def hangs(line: str, lines: Sequence[str], turnover: int | None) -> bool:
     return turnover is not None and indent(line) == indent(lines[0]) + turnover
 
 

@@ -86,13 +86,17 @@ def is_capitals(line: str) -> bool:
 
 
 def is_titled(line: str) -> bool:
-    """Whether it is capitalised and ends as a title does."""
+    """Whether it is capitalised, and ends, as a title does."""
     if line.isupper():
         return True
-    if line.rstrip("\"'’”_")[-1:] in ",;!?—-" or starts_lower(line):
-        return False
+    if line.rstrip("\"'’”_")[-1:] in ",;!?—-":
+        return 2 * sum(map(str.isupper, line)) > sum(map(str.isalpha, line)) > 5
+    return has_title_case(line)
+
+
+def has_title_case(line: str) -> bool:
     words = [word for word in _LONG_WORD.findall(line) if word not in _LINKING]
-    return bool(words) and all(word[0].isupper() for word in words)
+    return bool(words) and all(word[0].isupper() for word in words) and not starts_lower(line)
 
 
 def is_full(line: str, following: str, width: int) -> bool:

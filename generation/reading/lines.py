@@ -1,7 +1,8 @@
 """The verse within a block: labels, directions and notes go, and leave a break where they stood."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
+from itertools import pairwise
 
 from generation.languages import ends_sentence
 from generation.reading import vocabulary
@@ -16,60 +17,68 @@ from generation.reading.layout import (
     is_full,
     starts_lower,
 )
-from generation.reading.marks import SUSPECT, strip_emphasis, strip_numbers
+from generation.reading.marks import MARGIN, SUSPECT, strip_emphasis, strip_numbers
 
 _FIGURE = re.compile(r"\d")
 _PARENTHESIS = re.compile(r"_?\([^()]*\)[_.:]{0,2}")
 _INNER_DIRECTION = re.compile(r" ?[\[(]_[^\])]*_\.?[\])]\.?| {2,}\[_?[A-Z].*$")
 _SENTENCE_WITHIN = re.compile(r"\w\w[.!?।] +\S")
 _LONGEST_BRACKET = 8  # lines
-_OPENS_BRACKET = "[{("
+_PAGE_WIDTH = 68  # the least at which an e-text is wrapped
+_CUE = re.compile(r"[A-Z]{3,12}\.(?:--|—) ?")
 
 
-def verse_runs(lines: Sequence[str], habits: Habits, log: DropLog) -> Iterator[list[str]]:
+def verse_runs(lines: Sequence[str], habits: Habits, log: DropLog) -> list[list[str]]:
     """The unbroken runs of verse in a block."""
     if habits.edited:
         lines = _join_turnovers(lines, habits)
     lines = [line.strip() for line in lines]
-    run: list[str] = []
+    runs: list[list[str]] = [[]]
     place, spoken = 0, -99
     while place < len(lines):
         line = lines[place]
-        if (
-            habits.labels
-            and (label := LABEL.match(line))
-            and (label[1] or label[2]) in habits.labels
-        ):
-            log.add(Reason.SPEAKER, label[0])
-            yield from [run] if run else []
-            run, line = [], line[label.end() :]
+        if label := _speaker_label(line, habits):
+            log.add(Reason.SPEAKER, label)
+            runs.append([])
+            line = line.removeprefix(label)
         clean = _unmarked(line, habits, log) if SUSPECT.search(line) else line
         reason, count = _judge(lines, place, clean, habits, place - spoken)
         if reason:
             log.add(reason, line, count)
-            yield from [run] if run else []
-            run, spoken = [], place if reason is Reason.SPEAKER else spoken
+            runs.append([])
+            spoken = place if reason is Reason.SPEAKER else spoken
         else:
-            run.append(" ".join(clean.split()))
+            runs[-1].append(" ".join(clean.split()))
         place += count
-    yield from [run] if run else []
+    return [run for run in runs if run]
+
+
+def _speaker_label(line: str, habits: Habits) -> str:
+    if habits.labels and (label := LABEL.match(line)) and (label[1] or label[2]) in habits.labels:
+        return label[0]
+    return cue[0] if habits.edited and (cue := _CUE.match(line)) else ""
 
 
 def _join_turnovers(lines: Sequence[str], habits: Habits) -> list[str]:
     """A line that was too long for the page is one line still."""
     joined = [lines[0]]
-    for previous, line in zip(lines, lines[1:], strict=False):
-        step = indent(line) - indent(joined[-1]) if len(previous) >= PROSE_WIDTH - 10 else 0
-        if step > 0 and (
-            (habits.capitals and starts_lower(line) and len(previous) >= PROSE_WIDTH)
-            or (step == habits.turnover and (starts_lower(line) or is_full(previous, line, 68)))
-        ):
-            head = strip_numbers(joined[-1], edited=True) if previous[-1].isdigit() else joined[-1]
-            space = "" if re.search(r"\w-$", head[-2:]) else " "
-            joined[-1] = " " * indent(joined[-1]) + head.strip() + space + line.strip()
+    for previous, line in pairwise(lines):
+        if len(previous) >= PROSE_WIDTH - 10 and _turns_over(joined[-1], previous, line, habits):
+            head = MARGIN.sub("", joined[-1])
+            space = "" if re.fullmatch(r"\w-", head[-2:]) else " "
+            joined[-1] = head + space + line.strip()
         else:
             joined.append(line)
     return joined
+
+
+def _turns_over(start: str, previous: str, line: str, habits: Habits) -> bool:
+    step = indent(line) - indent(start)
+    if step == habits.turnover:
+        return starts_lower(line) or is_full(previous, line, _PAGE_WIDTH)
+    if not habits.capitals or len(previous) < PROSE_WIDTH or not starts_lower(line):
+        return False
+    return step > 0 or len(line.split()) < 4
 
 
 def _unmarked(line: str, habits: Habits, log: DropLog) -> str:
@@ -99,7 +108,7 @@ def _judge(
         return Reason.HEADING, 1
     if not habits.edited:
         return None, 1
-    if line[0] in _OPENS_BRACKET and (count := _bracketed(lines, place, since_speaker)):
+    if line[0] in "[{(" and (count := _bracketed(lines, place, since_speaker)):
         dated = _FIGURE.search(line) or vocabulary.BRACKETED_NOTE.match(line)
         return (Reason.DIRECTION if habits.speakers and not dated else Reason.NOTE), count
     return _judge_in_edition(lines, place, clean, habits)
@@ -111,14 +120,14 @@ def _judge_in_edition(
     line, left = lines[place], len(lines) - place
     if line[-1] == ":" and len(line) < 25 and vocabulary.NOTES.match(line):
         return Reason.NOTE, left
-    if line[0] in "[*" and place and vocabulary.NOTE_OPENING.match(line):
+    if line[0] in "[*" and vocabulary.NOTE_OPENING.match(line):
         return Reason.NOTE, left if left < 4 else 1
     if line[0] in "ER_[(" and vocabulary.DIRECTION.match(line):
         return Reason.DIRECTION, 1
     if not habits.digits and _FIGURE.search(clean):
         # A date is often followed by its place.
         return Reason.NOTE, 2 if left == 2 and line[-1] == "," else 1
-    if len(clean) > max(2.5 * habits.length, 80) and _SENTENCE_WITHIN.search(clean):
+    if len(clean) > max(2.5 * habits.length, 60) and _SENTENCE_WITHIN.search(clean):
         return (None if habits.turnover else Reason.PROSE), 1
     if len(clean) > max(5 * habits.length, 110) and not habits.turnover:
         return Reason.PROSE, 1
@@ -138,4 +147,4 @@ def _bracketed(lines: Sequence[str], place: int, since_speaker: int) -> int:
     for count, each in enumerate(lines[place : place + _LONGEST_BRACKET], 1):
         if "]" in each or "}" in each:
             return count if each.rstrip("._:")[-1:] in "]}" else 0
-    return 1
+    return int(place == len(lines) - 1 or line[1:2] == "_")  # Plays leave the bracket open.

@@ -41,8 +41,11 @@ def poems_as_given(files: Sequence[UserFile], encoding: str | None) -> list[OwnP
 
 def is_collection(text: str) -> bool:
     """Whether a file among others holds many poems, where a file to a poem is the rule."""
-    marks = max(len(pattern.findall(text)) for pattern in (_HEADING, _RULE))
-    return marks > 1 or len(_GAP.findall(text)) + 1 >= _STANZAS_IN_A_COLLECTION
+    gaps, wide = len(_GAP.findall(text)), len(_WIDE_GAP.findall(text))
+    marks = max(
+        len(_HEADING.findall(text)), len(_RULE.findall(text)), wide if 2 * wide <= gaps else 0
+    )
+    return marks > 1 or gaps + 1 >= _STANZAS_IN_A_COLLECTION
 
 
 def _split(text: str, collection: bool) -> list[tuple[str, str]]:

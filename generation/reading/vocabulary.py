@@ -38,7 +38,7 @@ CREDIT = _any_of(
 )
 NOTE_OPENING = _any_of(
     r"(?:foot|side|line)?notes?(?: \w{1,4})?:|(?:ll?|pp?|vv?)\. ?\d|(?:page|lines?|stanza) \d|cf\. ",
-    r"transcriber['’]s note|[\[{(]\d{1,4}[\]})] |\[\w{1,4}(?::\w+)?\] |_\d+\b|[*†‡] ?\w[^*]*$",
+    r"transcriber['’]s note|[\[{(]\d{1,4}[\]})] |\[\w{1,4}(?::\w+)?\] |_\d+\b|[*†‡]{1,9}(?: \w|\w[^*]*$)",
     before=r"[\s\[]*",
 )
 BRACKETED_NOTE = _any_of(
