@@ -1,0 +1,28 @@
+"""What only the researcher can tell the Human Evaluation Datasheet: the keys of `[datasheet]`."""
+
+DATASHEET_KEYS = {
+    "paper": "Where is the paper, and which of its experiments is this?",
+    "resources": "Where are the poems, ratings and other materials?",
+    "contact": "Who filled in this sheet, and how can they be reached?",
+    "input": "What were the systems given?",
+    "task": "What task did the systems perform?",
+    "input_language": "In which languages was the input?",
+    "selection": "How were the poems chosen?",
+    "power": "What is the statistical power, and how was it found?",
+    "expertise": "Were the participants experts in poetry?",
+    "pay": "Were they paid, and how much?",
+    "known": "Did the researchers know them, or take part themselves?",
+    "recruiting": "How were they recruited?",
+    "preregistration": "Was the study preregistered, and where?",
+    "medium": "How were the answers collected?",
+    "questions": "Could participants ask questions?",
+    "setting": "Where, and in what conditions, did they take part?",
+    "quality": "What kind of quality is each criterion: correctness, goodness or a feature?",
+    "aspect": "Is each about the poem's form, its content, or both?",
+    "frame": "Is each judged in its own right, against the input, or against something else?",
+    "standard_names": "What is each criterion's standard name?",
+    "ethics": "Which committee approved the study?",
+    "personal_data": "Does the study hold personal data, and how is it looked after?",
+    "special_data": "Does it hold special-category data?",
+    "impact": "Was an impact assessment made?",
+}

@@ -1,0 +1,1 @@
+"""Tables and text in each format. Whatever a user named stays text in all of them."""

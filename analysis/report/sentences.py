@@ -1,0 +1,233 @@
+"""The findings, in plain sentences that claim no more than the tests allow."""
+
+from collections.abc import Iterator, Sequence
+
+from analysis.plan import OVERALL
+from analysis.report.report import Report
+from analysis.report.tables.models import best_estimate
+from analysis.results import (
+    Analysis,
+    ChoiceResult,
+    Comparison,
+    CriterionResult,
+    FTest,
+    JudgementResult,
+    OddsComparison,
+    Share,
+)
+from analysis.wording import counted, coverage, listed, number, p_equals, percent
+
+MOST_NAMED = 8
+_MOST_SPELLED_OUT = 4  # comparisons that get a sentence each
+
+
+def findings(source: Report | Analysis) -> list[str]:
+    """A short paragraph for each finding, the primary one first."""
+    analysis = source.analysis if isinstance(source, Report) else source
+    alpha = analysis.plan.alpha
+    parts: list[Iterator[str] | Sequence[str]] = []
+    if analysis.primary is not None:
+        result = analysis.criteria[analysis.primary]
+        parts += [
+            _verdict(result, alpha),
+            _comparisons(result.comparisons, bool(result.contrasts), alpha),
+        ]
+        parts += [_equivalence(result.comparisons), _secondary(analysis), _agreement(result)]
+        parts.append(result.notes)
+    if analysis.judgements:
+        parts.append(_judgements(analysis.judgements, alpha))
+    if analysis.choices:
+        parts.append(_choices(analysis.choices, alpha))
+    parts += [_exclusions(analysis), _groups(analysis), analysis.notes]
+    return [paragraph for part in parts if (paragraph := " ".join(part))]
+
+
+def named(names: Sequence[str], last: str = "and") -> str:
+    return listed([f"“{name}”" for name in names], most=MOST_NAMED, last=last)
+
+
+def _f(test: FTest) -> str:
+    return f"F({test.df1}, {number(test.df2, 1)}) = {number(test.F)}, {p_equals(test.p)}"
+
+
+def _subject(result: CriterionResult) -> str:
+    return "overall rating" if result.criterion == OVERALL else result.criterion
+
+
+def _verdict(result: CriterionResult, alpha: float) -> Iterator[str]:
+    subject = _subject(result)
+    for test in result.tests:
+        first, *others = test.factor.split(":")
+        found = test.p < alpha
+        if others:
+            verb = "depended" if found else "was not shown to depend"
+            yield f"The effect of {first} on {subject} {verb} on {listed(others)}: {_f(test)}."
+            continue
+        levels = "The conditions" if first == "condition" else f"The levels of {first}"
+        verb = "differed" if found else "were not shown to differ"
+        yield f"{levels} {verb} in {subject}: {_f(test)}."
+        yield from _extremes(result, first, shown=found)
+    if not result.tests:
+        for factor in dict.fromkeys(mean.factor for mean in result.means):
+            yield from _extremes(result, factor, shown=False)
+    elif all(test.p >= alpha for test in result.tests):
+        yield "That does not show that they are equal."
+
+
+def _extremes(result: CriterionResult, factor: str, *, shown: bool) -> Iterator[str]:
+    means = {m.condition: round(best_estimate(m), 9) for m in result.means if m.factor == factor}
+    if not means:
+        return
+    low, high = min(means.values()), max(means.values())
+    best, worst = ([name for name in means if means[name] == end] for end in (high, low))
+    if low == high:
+        yield f"The mean for {named(best)} was {number(high)}."
+    elif shown:
+        yield f"The highest mean was {number(high)}, for {named(best)}, and the lowest {number(low)}, for {named(worst)}."
+    else:
+        yield f"The means ran from {number(low)}, for {named(worst)}, to {number(high)}, for {named(best)}."
+
+
+def _comparisons(pairs: Sequence[Comparison], planned: bool, alpha: float) -> Iterator[str]:
+    found = [pair for pair in pairs if pair.p_holm < alpha]
+    if len(pairs) > 1:
+        kind = "planned comparisons" if planned else "pairs"
+        yield f"After Holm's correction, {len(found) or 'none'} of the {len(pairs)} {kind} differed."
+    spelled = pairs if len(pairs) == 1 or (planned and len(pairs) <= _MOST_SPELLED_OUT) else found
+    if len(spelled) > (MOST_NAMED if planned else _MOST_SPELLED_OUT):
+        yield from _ranking(found, "was rated above")
+        return
+    for pair in spelled:
+        ahead, behind = _ordered(pair)
+        low, high = (
+            (pair.ci_low, pair.ci_high) if pair.estimate >= 0 else (-pair.ci_high, -pair.ci_low)
+        )
+        size = f"{number(abs(pair.estimate))} points"
+        evidence = f"{coverage(alpha)} CI {number(low)} to {number(high)}, "
+        evidence += f"{'corrected ' * (len(pairs) > 1)}{p_equals(pair.p_holm)}"
+        if pair.p_holm < alpha:
+            yield f"“{ahead}” was rated {size} above “{behind}” ({evidence})."
+        else:
+            yield f"The lead of “{ahead}” over “{behind}”, {size}, may be chance ({evidence})."
+
+
+def _ordered(pair: Comparison | OddsComparison) -> tuple[str, str]:
+    return (pair.a, pair.b) if pair.estimate >= 0 else (pair.b, pair.a)
+
+
+def _ranking(pairs: Sequence[Comparison | OddsComparison], verb: str) -> Iterator[str]:
+    beaten: dict[str, list[str]] = {}
+    for ahead, behind in map(_ordered, pairs):
+        beaten.setdefault(ahead, []).append(behind)
+    # Those that beat the same conditions share a sentence.
+    alike: dict[frozenset[str], list[str]] = {}
+    for name in sorted(beaten, key=lambda name: -len(beaten[name])):
+        alike.setdefault(frozenset(beaten[name]), []).append(name)
+    for names in list(alike.values())[:MOST_NAMED]:
+        agreeing = verb.replace("was", "were") if len(names) > 1 else verb
+        yield f"{named(names)} {agreeing} {named(beaten[names[0]])}."
+    if len(alike) > MOST_NAMED:
+        yield "The tables have the rest."
+
+
+def _equivalence(pairs: Sequence[Comparison]) -> Iterator[str]:
+    tested = [(pair, pair.equivalence) for pair in pairs if pair.equivalence]
+    if tested:
+        margin = f"within {number(tested[0][1].margin)} points of each other"
+        same = [named([pair.a, pair.b]) for pair, test in tested if test.equivalent]
+        if not same:
+            yield f"No two were shown to be equivalent, that is, {margin}."
+        else:
+            rest = f"; and {len(same) - MOST_NAMED} more" * (len(same) > MOST_NAMED)
+            yield f"Shown to be equivalent, that is, {margin}: {'; '.join(same[:MOST_NAMED])}{rest}."
+
+
+def _secondary(analysis: Analysis) -> Iterator[str]:
+    found, not_found, untested = [], [], []
+    for name, result in analysis.criteria.items():
+        if result.primary:
+            continue
+        effects = [test for test in result.tests if test.p_across_criteria < analysis.plan.alpha]
+        if effects and len(result.tests) > 1:
+            found.append(f"{name} (by {listed([e.factor.replace(':', ' × ') for e in effects])})")
+        elif effects:
+            found.append(f"{name} ({p_equals(effects[0].p_across_criteria)})")
+        else:
+            (not_found if result.tests else untested).append(name)
+    clauses = [f"differed in {listed(found)}"] * bool(found)
+    clauses += [f"were not shown to differ in {listed(not_found, last='or')}"] * bool(not_found)
+    if clauses:
+        yield f"On the secondary criteria, corrected across them, the conditions {', and '.join(clauses)}."
+    if untested and analysis.criteria[str(analysis.primary)].tests:
+        yield f"No test was possible for {listed(untested, last='or')}."
+
+
+def _agreement(result: CriterionResult) -> Iterator[str]:
+    if agreement := result.agreement:
+        alpha = f"Krippendorff's α = {number(agreement.alpha_ordinal)} (ordinal)"
+        yield f"Agreement between participants on {_subject(result)} was {alpha}."
+        if agreement.reliability is not None:
+            yield (
+                f"A poem's mean, of about {agreement.ratings_per_poem:.0f} ratings, has a "
+                f"reliability of {number(agreement.reliability)}."
+            )
+
+
+def _against_chance(share: Share, alpha: float) -> str:
+    if share.p is None or share.estimate is None:
+        return f"{percent(share.observed)} of the time"
+    side = "above" if share.estimate > 0.5 else "below"
+    verdict = f"which is {side} chance" if share.p < alpha else "which may be chance"
+    return (
+        f"{percent(share.estimate)} of the time ({coverage(alpha)} CI {percent(share.ci_low)} to "
+        f"{percent(share.ci_high)}, {p_equals(share.p)}), {verdict}"
+    )
+
+
+def _judgements(result: JudgementResult, alpha: float) -> Iterator[str]:
+    if result.accuracy:
+        yield f"Asked “human or machine?”, participants were right {_against_chance(result.accuracy, alpha)}."
+    if result.test:
+        verb = "differed" if result.test.p < alpha else "were not shown to differ"
+        yield f"The conditions {verb} in how often they were judged human: {_f(result.test)}."
+    for author, above in (("a person", True), ("a machine", False)):
+        taken = [
+            judged.condition
+            for judged in result.conditions
+            if (share := judged.judged_human).p_holm is not None and share.p_holm < alpha
+            if ((share.estimate or share.observed) > 0.5) == above
+        ]
+        if taken:
+            yield f"Taken for the work of {author} more often than not: {named(taken)}."
+    yield from result.notes
+
+
+def _choices(result: ChoiceResult, alpha: float) -> Iterator[str]:
+    if result.test:
+        verb = "differed" if result.test.p < alpha else "were not shown to differ"
+        yield f"In choices between two poems, the conditions {verb}: {_f(result.test)}."
+    yield from _ranking([pair for pair in result.pairs if pair.p_holm < alpha], "was preferred to")
+    if result.first_chosen.p is not None and result.first_chosen.p < alpha:
+        yield f"The poem shown first was chosen {_against_chance(result.first_chosen, alpha)}."
+    yield from result.notes
+
+
+def _exclusions(analysis: Analysis) -> Iterator[str]:
+    if analysis.n_excluded_participants or analysis.n_excluded_ratings:
+        people, ratings = analysis.n_excluded_participants, analysis.n_excluded_ratings
+        whose = f"{counted(people, 'participant')} and " * bool(people)
+        yield f"The analysis excludes {whose}{counted(ratings, 'rating')}."
+    yield from (check.sentence for check in analysis.sensitivity)
+
+
+def _groups(analysis: Analysis) -> Iterator[str]:
+    for grouping in analysis.groups:
+        for test in grouping.tests:
+            if ":" in test.factor:
+                verb = "depended" if test.p < analysis.plan.alpha else "was not shown to depend"
+                yield (
+                    f"{'Exploratory: w' if grouping.exploratory else 'W'}hich "
+                    f"{test.factor.rpartition(':')[2]} people preferred {verb} on their answer to "
+                    f"“{grouping.question}”: {_f(test)}."
+                )
+        yield from grouping.notes
