@@ -7,6 +7,7 @@ import sys
 import tempfile
 import time
 from contextlib import suppress
+from http.client import HTTPConnection
 from pathlib import Path
 
 import psutil
@@ -70,6 +71,9 @@ class Server:
         wait_until(lambda: "://" in self.output or self.process.poll() is not None, "it serves")
         assert self.process.poll() is None, self.log
         return self
+
+    def connect(self):
+        return HTTPConnection("127.0.0.1", self.port, timeout=PATIENCE)
 
     def family(self):
         parent = psutil.Process(self.process.pid)

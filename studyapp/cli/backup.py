@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from studyapp.database import database_name, ensure_database, explaining_errors
+from studyapp.database import database_name, ensure_database
 from studyapp.hosting.backups import holds_work, write_backup
 
 
@@ -17,8 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(args: argparse.Namespace) -> None:
     ensure_database(allow_older=True)
-    with explaining_errors():
-        write_backup(args.file)
-        if not holds_work():
-            print(f"Warning: {database_name()} has no studies.", file=sys.stderr)
+    write_backup(args.file)
+    if not holds_work():
+        print(f"Warning: {database_name()} has no studies.", file=sys.stderr)
     print(f"Backed up to {args.file} ({args.file.stat().st_size / 1e6:.1f} MB).")

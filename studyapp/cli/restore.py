@@ -3,7 +3,6 @@
 import argparse
 from pathlib import Path
 
-from studyapp.database import explaining_errors
 from studyapp.hosting.backups import restore_backup
 
 
@@ -18,8 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
-    with explaining_errors():
-        kept = restore_backup(args.file, force=args.force)
+    kept = restore_backup(args.file, force=args.force)
     print(f"Restored {args.file}.")
     if kept:
         print(f"What it replaced is in {kept}")

@@ -1,6 +1,7 @@
 """The settings that come from the environment, each checked before Django sees it."""
 
 import os
+import re
 import secrets
 from contextlib import suppress
 from importlib.util import find_spec
@@ -25,8 +26,8 @@ def public_origin() -> str:
     with suppress(ValueError):
         url = urlsplit(text)
         extras = url.path.strip("/") or url.query or url.fragment or url.username
-        if url.scheme in {"http", "https"} and url.hostname and not extras:
-            name = url.hostname.encode("idna").decode()
+        name = (url.hostname or "").encode("idna").decode()
+        if url.scheme in {"http", "https"} and re.fullmatch(r"[a-z0-9.:-]+", name) and not extras:
             host = f"[{name}]" if ":" in name else name
             usual = url.port in {None, 443 if url.scheme == "https" else 80}
             return f"{url.scheme}://{host}" + ("" if usual else f":{url.port}")
@@ -80,7 +81,8 @@ def secret_key(*, shared: bool) -> str:
         raise UserError(
             f"set VERSEJURY_SECRET_KEY to {MIN_KEY_LENGTH} or more random characters, the same "
             "on every server that shares the database. This prints one: "
-            'python -c "import secrets; print(secrets.token_urlsafe(48))"'
+            'python -c "import re
+import secrets; print(secrets.token_urlsafe(48))"'
         )
     return key
 

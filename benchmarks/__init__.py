@@ -1,0 +1,1 @@
+"""Scripts that reproduce the figures in docs/benchmarks.md: `python -m benchmarks.NAME`."""
