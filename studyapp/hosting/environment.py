@@ -81,8 +81,7 @@ def secret_key(*, shared: bool) -> str:
         raise UserError(
             f"set VERSEJURY_SECRET_KEY to {MIN_KEY_LENGTH} or more random characters, the same "
             "on every server that shares the database. This prints one: "
-            'python -c "import re
-import secrets; print(secrets.token_urlsafe(48))"'
+            'python -c "import secrets; print(secrets.token_urlsafe(48))"'
         )
     return key
 
