@@ -20,6 +20,7 @@ BUILT_IN = (*ASTAR, "markov", "human", "verse")
 
 MAX_LENGTH = 200
 MAX_LINES = 20
+TEMPLATE_MEMORY, FREE_MEMORY = 2_000, 300  # A template leaves fewer choices, so more is cheap.
 MAX_SEED_WORDS = 4  # With five, any two poems would share a run of five words.
 
 
@@ -105,10 +106,11 @@ class Settings:
             bounds=(1, 200),
         ),
     )
-    memory_bound: int = field(
-        default=300,
+    memory_bound: int | None = field(
+        default=None,
         metadata=_about(
-            "partial poems that the search keeps at each position",
+            f"partial poems kept at each position; left out, {TEMPLATE_MEMORY:,} with a template, "
+            f"else {FREE_MEMORY}",
             *SEARCHED,
             kind=int,
             bounds=(1, 20_000),
@@ -211,6 +213,10 @@ class Settings:
             return verse_form(self.form, self.metre, self.rhyme)
         except VerseFormError as error:
             raise SettingError(*error.args) from None
+
+    @property
+    def search_width(self) -> int:
+        return self.memory_bound or (TEMPLATE_MEMORY if self.method in TEMPLATED else FREE_MEMORY)
 
     def in_force(self) -> dict[str, Any]:
         """Every option that bears on this method, with its value."""

@@ -13,8 +13,11 @@ from generation.model.learnt import Model
 from generation.model.text import Text
 from generation.search.astar import search
 from generation.search.problem import Found, Problem, Slot
-from generation.settings import SettingError, Settings
+from generation.settings import TEMPLATED, SettingError, Settings
 
+# Left to itself, the likeliest text is "and by and by and by". So no poem without a template holds
+# the same run of so many words twice.
+ECHO = 3
 MAX_SEARCHES = 30  # for one poem
 _MAX_DRAWS = 300  # Most that fail have an empty slot, and cost no search.
 
@@ -43,14 +46,14 @@ def best_poems(
             break
         if (plan := draw_plan()) is not None:
             problem = pose(plan, request)
-            if found := search(problem, settings.memory_bound, request.top):
+            if found := search(problem, settings.search_width, request.top):
                 return [_draft(poem, plan, problem, request.model.text, draw) for poem in found]
             failures.append(problem)
 
     for problem in failures[:3]:
-        if search(replace(problem, forbidden=()), settings.memory_bound):
+        if search(replace(problem, forbidden=()), settings.search_width):
             copy_limit = problem.forbidden[-1:] if settings.max_copied_words else ()
-            if search(replace(problem, forbidden=copy_limit), settings.memory_bound):
+            if search(replace(problem, forbidden=copy_limit), settings.search_width):
                 raise too_much_repeating(request, len(failures))
             raise too_much_copying(settings, len(failures))
     raise hopeless
@@ -71,6 +74,7 @@ def pose(plan: Plan, request: Request) -> Problem:
         is_closing=is_closing,
         word_keys=model.word_keys,
         forbidden=request.forbidden,
+        no_repeat=None if settings.method in TEMPLATED else ECHO,
         finished=plan.finished,
     )
 

@@ -20,15 +20,20 @@ T = TypeVar("T")
 
 def corpus_folder(fingerprint: str) -> Path:
     """Makes room for a new one by dropping those that have gone unused the longest."""
-    models = cache_folder() / "models"
-    folder = models / hashlib.sha256((_code_version() + fingerprint).encode()).hexdigest()[:24]
+    folder = _folder(fingerprint)
     with suppress(OSError):  # Another process may be making room too.
         if folder.is_dir():
             os.utime(folder)
         else:
-            for stale in sorted(models.glob("*"), key=os.path.getmtime)[: 1 - KEPT_CORPORA]:
+            for stale in sorted(folder.parent.glob("*"), key=os.path.getmtime)[: 1 - KEPT_CORPORA]:
                 shutil.rmtree(stale)
     return folder
+
+
+def forget(fingerprint: str) -> None:
+    """Removes the cache's copy of a corpus, as when its study is deleted."""
+    for folder in _folder(fingerprint).parent.glob(f"{fingerprint[:24]}-*"):
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def stored(path: Path, build: Callable[[], T]) -> T:
@@ -41,6 +46,10 @@ def stored(path: Path, build: Callable[[], T]) -> T:
     with replacing(path) as partial, partial.open("wb") as written:
         pickle.dump(value, written, pickle.HIGHEST_PROTOCOL)
     return value
+
+
+def _folder(fingerprint: str) -> Path:
+    return cache_folder() / "models" / f"{fingerprint[:24]}-{_code_version()[:8]}"
 
 
 @cache

@@ -2,7 +2,8 @@
 
 Plain A* runs first, since with a template it proves its answer in a few steps. If it outgrows the
 bound, the search starts again and keeps only the most promising partial poems at each stage. The
-best promise that it had to drop then says how far its answer could be from the optimum.
+best promise that it had to drop then says how far its answer could be from the optimum. With no
+template, plain A* would always outgrow it, and is skipped.
 """
 
 import heapq
@@ -11,27 +12,29 @@ from itertools import count
 import numpy as np
 
 from generation.model.arrays import Floats, Ints
-from generation.search.heuristic import Heuristic, priced
+from generation.search.heuristic import Heuristic, rough_prices, solved, tightened
 from generation.search.partials import Partials, empty_poem, grown, joined, promises
 from generation.search.problem import Found, Problem
 from generation.search.transitions import Transitions
 
-_PRICING_ROUNDS = 6
-_EXPANSIONS_PER_STAGE = 3  # Past this, growing many partial poems at once is quicker.
+_EXPANSIONS_PER_STAGE = 2  # Past this, growing many partial poems at once is quicker.
 _ROUNDING = 1e-9
 
 
 def search(problem: Problem, memory_bound: int, top: int = 1) -> list[Found]:
     """The best poems, best first; none if the slots cannot be filled."""
-    heuristic = Heuristic(Transitions(problem))
-    if heuristic.bound == -np.inf:
-        return []
-    proved = best_first(
-        heuristic, top, min(_EXPANSIONS_PER_STAGE, memory_bound) * len(problem.stages)
-    )
+    transitions, width = Transitions(problem), max(memory_bound, top)
+    if problem.is_uniform:
+        return beam(solved(transitions, rough_prices(transitions)), top, width)
+    heuristic = solved(transitions)
+    proved = best_first(heuristic, top, _EXPANSIONS_PER_STAGE * len(problem.stages))
     if proved is not None:
         return proved
-    return beam(priced(heuristic, _PRICING_ROUNDS), top, max(memory_bound, top))
+    heuristic = tightened(heuristic)
+    found = beam(heuristic, top, max(width // 10, top))  # A narrow beam is often enough.
+    if len(found) == top and not found[-1].gap:
+        return found
+    return beam(heuristic, top, width)
 
 
 def best_first(heuristic: Heuristic, top: int, expansions: int) -> list[Found] | None:
@@ -98,9 +101,12 @@ def beam(heuristic: Heuristic, top: int, width: int) -> list[Found]:
 
 def _highest(values: Floats, wanted: int) -> tuple[Ints, float]:
     """The places of the highest finite values, earliest first among equals, and the next value."""
-    cut = np.partition(values, -wanted - 1)[-wanted - 1] if len(values) > wanted else -np.inf
-    places = np.flatnonzero(values >= cut if cut > -np.inf else values > cut)
-    return places[np.argsort(-values[places], kind="stable")[:wanted]], float(cut)
+    # The cut within a part of the values is no higher than within them all, and is found sooner.
+    part = values[: max(len(values) // 4, 8 * wanted)]
+    floor = np.partition(part, -wanted - 1)[-wanted - 1] if len(part) > wanted else -np.inf
+    places = np.flatnonzero(values >= floor if floor > -np.inf else values > floor)
+    ranked = places[np.argsort(-values[places], kind="stable")]
+    return ranked[:wanted], float(values[ranked[wanted]]) if len(ranked) > wanted else -np.inf
 
 
 def _found(heuristic: Heuristic, poems: Partials, row: int, dropped: float) -> Found:

@@ -2,7 +2,8 @@
 
 That easier problem is solved exactly, backwards from the last stage. Where its answer leans on a
 few phrases, a price on each token (a Lagrange multiplier) tightens the bound: a poem pays for the
-tokens that it uses, and is credited with the price of all that it still has in stock.
+tokens that it uses, and is credited with the price of all that it still has in stock. Any prices
+give a true bound.
 """
 
 import numpy as np
@@ -10,24 +11,26 @@ import numpy as np
 from generation.model.arrays import Floats, Ints
 from generation.search.transitions import START, Transitions
 
-_STEP = 0.6
-_STEP_DECAY = 0.9
+_ROUNDS = 5
+_ROUGH_ROUNDS = 10
+_ROUGH_DEPTH = 3  # stages of look-ahead added in a round
+_STEP, _DECAY, _RELIEF = 0.22, 0.9, 0.2
 
 
 class Heuristic:
-    def __init__(self, transitions: Transitions, prices: Floats | None = None) -> None:
-        self.transitions = transitions
+    def __init__(self, transitions: Transitions, prices: Floats) -> None:
+        self.transitions, self.prices = transitions, prices
         problem = transitions.problem
-        self.stock = problem.stock[transitions.tokens]
-        self.prices = np.zeros(transitions.size) if prices is None else prices
-        self._rewards = problem.bonus[transitions.tokens] - self.prices
+        self.credit = float((prices * transitions.stock).sum())
+        self._rewards = problem.bonus[transitions.tokens] - prices
+        end = transitions.close * problem.finished
+        end[transitions.closing] = transitions.close[transitions.closing]
         # For each stage and state, the most that the rest of a poem can score.
-        self.ahead = np.full((len(problem.stages) + 1, len(transitions.last)), -np.inf)
-        self.ahead[-1] = transitions.close if problem.finished else 0
-        self.ahead[-1, transitions.closing] = transitions.close[transitions.closing]
-        for stage in reversed(range(len(problem.stages))):
-            self._solve(stage)
-        self.bound = float(self.ahead[0, START] + (self.prices * self.stock).sum())
+        self.ahead = [end] * (len(problem.stages) + 1)
+
+    @property
+    def bound(self) -> float:
+        return float(self.ahead[0][START]) + self.credit
 
     def outlook(self, stage: int, number: int, states: Ints) -> Floats:
         """For each state and each choice in a slot, the most that can be scored from here on."""
@@ -39,16 +42,38 @@ class Heuristic:
             scores += self._rewards[arcs.choices]
         return scores
 
-    def uses(self) -> Ints:
-        """How often the easier problem's best poem draws each token from the sample."""
+    def best_from(self, stage: int) -> Floats:
+        """The most that can be scored from each state, given `ahead` for the later stages."""
+        transitions = self.transitions
+        best = np.full(len(transitions.last), -np.inf)
+        singles = best[: transitions.size]
+        slots = transitions.problem.stages[stage]
+        for slot, arcs in zip(slots, transitions.arcs[stage], strict=True):
+            ahead = self.ahead[slot.target]
+            if slot.free:
+                ahead = ahead + self._rewards.take(transitions.last)
+            np.maximum(singles, (arcs.unseen + ahead[arcs.choices]).max(axis=1), out=singles)
+            np.maximum.at(best, arcs.sources, arcs.log_p + ahead.take(arcs.targets))
+        # Backing off never beats a trigram that was seen, so it can be offered to every token.
+        np.maximum(best, transitions.backoff + singles.take(transitions.last), out=best)
+        best[transitions.closing] = transitions.close[transitions.closing] + best[START]
+        return best
+
+    def next_prices(self, step: float) -> Floats:
+        """Dearer for tokens that the easier problem's best poem over-uses, cheaper for the rest."""
+        excess = self._uses() - self.transitions.stock
+        change = np.log1p(excess.clip(0)) - _RELIEF * np.sqrt(-excess.clip(None, 0))
+        return (self.prices + step * change).clip(0)
+
+    def _uses(self) -> Ints:
         transitions = self.transitions
         stages = transitions.problem.stages
         uses = np.zeros(transitions.size, int)
         stage, state = 0, START
-        while stage < len(stages):
+        while stage < len(stages) and stages[stage]:
             slots = range(len(stages[stage]))
             outlooks = [self.outlook(stage, number, np.array([state]))[0] for number in slots]
-            number = int(np.argmax([outlook.max() for outlook in outlooks]))
+            number = max(slots, key=lambda number: outlooks[number].max())
             slot, arcs = stages[stage][number], transitions.arcs[stage][number]
             column = outlooks[number].argmax()
             token = arcs.choices[column]
@@ -58,34 +83,33 @@ class Heuristic:
             stage = slot.target
         return uses
 
-    def _solve(self, stage: int) -> None:
-        transitions, best = self.transitions, self.ahead[stage]
-        singles, pairs = best[: transitions.size], best[transitions.size :]
-        for slot, arcs in zip(
-            transitions.problem.stages[stage], transitions.arcs[stage], strict=True
-        ):
-            ahead = self.ahead[slot.target]
-            rewards = self._rewards[arcs.choices] * slot.free
-            np.maximum(singles, (arcs.unseen + (ahead[arcs.choices] + rewards)).max(1), out=singles)
-            seen = arcs.log_p + ahead.take(arcs.targets) + rewards.take(arcs.columns)
-            np.maximum.at(best, arcs.sources, seen)
-        # Backing off never beats a trigram that was seen, so it can be offered to every token.
-        backed_off = transitions.backoff + singles.take(transitions.last)
-        np.maximum(pairs, backed_off[transitions.size :], out=pairs)
-        best[transitions.closing] = transitions.close[transitions.closing] + best[START]
+
+def solved(transitions: Transitions, prices: Floats | None = None) -> Heuristic:
+    heuristic = Heuristic(transitions, np.zeros(transitions.size) if prices is None else prices)
+    for stage in reversed(range(len(transitions.problem.stages))):
+        heuristic.ahead[stage] = heuristic.best_from(stage)
+    return heuristic
 
 
-def priced(heuristic: Heuristic, rounds: int) -> Heuristic:
-    """The tightest bound found by raising the prices of over-used tokens (a subgradient method)."""
+def tightened(heuristic: Heuristic) -> Heuristic:
+    """The lowest bound found by adjusting the prices (a subgradient method)."""
     best = heuristic
-    for number in range(rounds):
-        excess = heuristic.uses() - heuristic.stock
-        step = np.where(
-            excess > 0, np.log1p(excess.clip(0)), -0.15 * np.sqrt(-excess.clip(None, 0))
-        )
-        prices = (heuristic.prices + _STEP * _STEP_DECAY**number * step).clip(0)
+    for number in range(_ROUNDS):
+        prices = heuristic.next_prices(_STEP * _DECAY**number)
         if np.array_equal(prices, heuristic.prices):
             break
-        heuristic = Heuristic(heuristic.transitions, prices)
+        heuristic = solved(heuristic.transitions, prices)
         best = min(best, heuristic, key=lambda candidate: candidate.bound)
     return best
+
+
+def rough_prices(transitions: Transitions) -> Floats:
+    """Where the stages are alike, one short look ahead serves for them all while prices settle."""
+    heuristic = Heuristic(transitions, np.zeros(transitions.size))
+    ahead = np.zeros(len(transitions.last))
+    for number in range(_ROUGH_ROUNDS):
+        for _ in range(_ROUGH_DEPTH):
+            heuristic.ahead = [ahead] * len(heuristic.ahead)
+            ahead = heuristic.best_from(0)
+        heuristic = Heuristic(transitions, heuristic.next_prices(_STEP * _DECAY**number))
+    return heuristic.prices

@@ -22,6 +22,7 @@ class Partials(NamedTuple):
     stock: Ints
     placed: Ints  # its token at each stage; 0 where it has none
     words: Keys  # its last few
+    runs: Keys  # those that it must not repeat, each at the stage where it ended
     context: Ints  # its last few tokens, as the whole model numbers them
 
     def pick(self, rows: Ints | Flags) -> "Partials":
@@ -38,15 +39,16 @@ def joined(groups: Sequence[Partials]) -> Partials:
 
 def empty_poem(heuristic: Heuristic) -> Partials:
     problem = heuristic.transitions.problem
-    longest_run = max((rule.length for rule in problem.forbidden), default=1)
+    longest_run = max([problem.no_repeat or 1, *(rule.length for rule in problem.forbidden)])
     return Partials(
         score=np.zeros(1),
         promise=np.array([heuristic.bound]),
-        credit=np.array([(heuristic.prices * heuristic.stock).sum()]),
+        credit=np.array([heuristic.credit]),
         state=np.array([START]),
-        stock=heuristic.stock[None].astype(np.int16),
+        stock=heuristic.transitions.stock[None].astype(np.int16),
         placed=np.zeros((1, len(problem.stages)), np.int16),
         words=np.zeros((1, longest_run), np.uint64),
+        runs=np.zeros((1, len(problem.stages) if problem.no_repeat else 0), np.uint64),
         context=np.full((1, problem.ngrams.order - 1), BOUNDARY),
     )
 
@@ -54,7 +56,11 @@ def empty_poem(heuristic: Heuristic) -> Partials:
 def promises(heuristic: Heuristic, partials: Partials, stage: int, number: int) -> Floats:
     """g + h for each partial poem with each choice of a slot; -inf where the token is used up."""
     transitions = heuristic.transitions
-    values = heuristic.outlook(stage, number, partials.state)
+    if len(partials.state) == 1:
+        values = heuristic.outlook(stage, number, partials.state)
+    else:  # Many share a state.
+        states, rows = np.unique(partials.state, return_inverse=True)
+        values = heuristic.outlook(stage, number, states)[rows]
     values += (partials.score + partials.credit)[:, None]
     if transitions.problem.stages[stage][number].free:
         values[partials.stock.take(transitions.arcs[stage][number].choices, 1) == 0] = -np.inf
@@ -76,12 +82,12 @@ def grown(
     ends, last = problem.is_end[tokens], slot.target == len(problem.stages)
     state = np.where(ends, START, arcs.destinations[transitions.last[parents.state], columns])
 
-    _, _, credit, _, stock, placed, words, context = parents
+    _, _, credit, _, stock, placed, words, runs, context = parents
     placed[:, stage] = choices
     if slot.free:
         stock[np.arange(len(choices)), choices] -= 1
         credit = credit - heuristic.prices[choices]
-    hope = 0 if last else credit + heuristic.ahead[slot.target, state]
+    hope = 0 if last else credit + heuristic.ahead[slot.target][state]
     if problem.ngrams.order <= PAIR_ORDER:
         score = values - (credit if last else hope)
     else:  # The promises were only ceilings.
@@ -95,7 +101,11 @@ def grown(
     words[is_word, :-1] = words[is_word, 1:]
     words[is_word, -1] = problem.word_keys[tokens[is_word]]
     allowed = np.ones(len(tokens), bool)
-    for length, runs in problem.forbidden:
-        allowed &= find(runs, run_keys(words[:, -length:], length)[:, 0]) == ABSENT
-    children = Partials(score, score + hope, credit, state, stock, placed, words, context)
+    for length, barred in problem.forbidden:
+        allowed &= find(barred, run_keys(words[:, -length:], length)[:, 0]) == ABSENT
+    if problem.no_repeat:
+        newest = run_keys(words[:, -problem.no_repeat :], problem.no_repeat)
+        allowed &= ~(is_word & (runs[:, :stage] == newest).any(axis=1))
+        runs[:, stage] = newest[:, 0]
+    children = Partials(score, score + hope, credit, state, stock, placed, words, runs, context)
     return children if allowed.all() else children.pick(allowed)

@@ -36,7 +36,16 @@ class Problem:
     is_closing: Flags  # marks that must follow a word
     word_keys: Keys
     forbidden: Sequence[Forbidden] = ()
+    no_repeat: int | None = None  # No run of so many words may come twice in the poem.
     finished: bool = True  # whether the poem's end must close a sentence
+
+    @property
+    def is_uniform(self) -> bool:
+        """Whether every stage but the last offers the same tokens: there is no template."""
+        first = self.stages[0][0].tokens if len(self.stages) > 2 and self.stages[0] else None
+        return first is not None and all(
+            len(stage) == 1 and stage[0].tokens is first for stage in self.stages[:-1]
+        )
 
 
 class Found(NamedTuple):

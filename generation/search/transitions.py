@@ -38,6 +38,7 @@ class Transitions:
         slots = {id(slot.tokens): slot.tokens for stage in problem.stages for slot in stage}
         self.tokens = tokens = np.unique(np.concatenate([[BOUNDARY], *slots.values()]))
         self.size = size = len(tokens)
+        self.stock = problem.stock[tokens]
         self._local = np.full(model.size, ABSENT)
         self._local[tokens[1:]] = np.arange(1, size)
 
@@ -75,6 +76,10 @@ class Transitions:
     def scores(self, states: Ints, arcs: Arcs) -> Floats:
         """log p of each choice after each state; above trigrams, a ceiling on it."""
         scores = arcs.bigram[self.last[states]] + self.backoff[states, None]
+        if len(states) == 1:  # As below, but twice as quick, and A* asks for one at a time.
+            run = slice(*arcs.sources.searchsorted((states[0], states[0] + 1)))
+            scores[0, arcs.columns[run]] = arcs.log_p[run]
+            return scores
         rows, seen = spread(
             arcs.sources.searchsorted(states), arcs.sources.searchsorted(states + 1)
         )
