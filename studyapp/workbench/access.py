@@ -14,9 +14,14 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt, csrf_protect
 from django.views.decorators.http import require_http_methods
 
+from studyapp.hosting.middleware import declared_size
 from studyapp.models import Researcher, Share, Study
 
 MAX_UPLOAD_BYTES = 100_000_000
+UPLOAD_LIMIT = (
+    f"One upload can be up to {MAX_UPLOAD_BYTES // 10**6} MB. "
+    "Put larger files in a zip, or upload them in parts."
+)
 
 View = Callable[..., HttpResponseBase]
 
@@ -81,21 +86,25 @@ def takes_files(view: View) -> View:
     @csrf_exempt
     @wraps(view)
     def guarded(request: HttpRequest, *args: Any, **kwargs: Any) -> HttpResponseBase:
-        length = request.META.get("CONTENT_LENGTH") or "0"
-        if not length.isdecimal() or int(length) > MAX_UPLOAD_BYTES:
-            return refusal(request, 413, "That upload is too large", upload_limit())
+        if declared_size(request.META) > MAX_UPLOAD_BYTES:
+            return refusal(request, 413, "That upload is too large", UPLOAD_LIMIT)
         return protected(request, *args, **kwargs)
 
     return guarded
 
 
-def upload_limit() -> str:
-    return (
-        f"One upload can be up to {MAX_UPLOAD_BYTES // 10**6} MB. "
-        "Put larger files in a zip, or upload them in parts."
-    )
-
-
 def refusal(request: HttpRequest, status: int, heading: str, text: str) -> HttpResponse:
     context = {"heading": heading, "text": text}
     return render(request, "workbench/refusal.html", context, status=status)
+
+
+def study_page(request: Request, study: Study, template: str, **context: Any) -> HttpResponse:
+    may_run, is_draft = request.role >= Role.EDITOR, study.state == Study.State.DRAFT
+    context |= {
+        "study": study,
+        "is_draft": is_draft,
+        "may_run": may_run,
+        "may_edit": may_run and is_draft,
+        "is_owner": request.role == Role.OWNER,
+    }
+    return render(request, f"workbench/{template}.html", context)

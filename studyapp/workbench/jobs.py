@@ -66,6 +66,13 @@ def job_for(study: Study, kind: Job.Kind, key: str, **arguments: Any) -> Job:
     return job
 
 
+def named_job(study: Study, kind: Job.Kind, number: str) -> Job | None:
+    """The job that a page's address names, if it is still kept."""
+    if number.isdecimal() and len(number) < 18:
+        return study.jobs.filter(kind=kind, pk=int(number)).first()
+    return None
+
+
 def cancel_job(job: Job) -> None:
     Job.objects.filter(pk=job.pk, state__in=Job.UNFINISHED).update(state=Job.State.CANCELLED)
 
