@@ -67,9 +67,10 @@ def study_frames(
     judgements = judgements.assign(judged_human=judgements["answer"] == "human")
 
     choices = trials[trials["kind"] == Trial.Kind.CHOICE].astype({"second_poem_id": int})
-    choices = choices.join(
-        poems[["poem", "condition"]], on="second_poem_id", lsuffix="_a", rsuffix="_b"
-    ).rename(columns={"answer": "chosen"})
+    choices = choices.join(poems[["poem", "condition"]].add_suffix("_b"), on="second_poem_id")
+    choices = choices.rename(
+        columns={"poem": "poem_a", "condition": "condition_a", "answer": "chosen"}
+    )
     pair = ["participant", "poem_a", "poem_b", "condition_a", "condition_b", "chosen"]
 
     seconds = trials.groupby("participant_id")["seconds"]

@@ -98,6 +98,9 @@ class Trials(Section):
     comments: bool = Field(default=False, description="Offer a comment box under each poem.")
     read_before: bool = Field(default=False, description='Offer "I have read this before".')
     show_prompts: bool = Field(default=False, description="Show each poem's prompt above it.")
+    choice_question: Line = Field(
+        default="", description='Asked of two poems, in place of "Which poem do you prefer?".'
+    )
 
 
 class Debrief(Section):
