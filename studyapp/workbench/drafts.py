@@ -18,9 +18,9 @@ Table = dict[str, Any]
 MAX_NAME = 90  # leaves room for the number that tells two conditions apart
 
 
-def blank_protocol() -> Protocol:
+def blank_protocol(title: str) -> Protocol:
     conditions = [{"name": method, "method": method} for method in ("markov", "human")]
-    return validate_protocol({"title": "Untitled study", "conditions": conditions})
+    return validate_protocol({"title": title, "conditions": conditions})
 
 
 def uploaded_paths(study: Study) -> list[str]:

@@ -29,6 +29,20 @@ SECONDS_BETWEEN_REPORTS = 0.5  # Each is a write, which participants would have 
 # Several people may be reading several of these at once; of other kinds only the latest matters.
 KEPT = {Job.Kind.SAMPLE: 20, Job.Kind.STREAM: 20, Job.Kind.CURATE: 20, Job.Kind.STRIKE: 20}
 
+# By name, so that a job waits only for the libraries that it uses, and a page for none of them.
+WORK = {
+    Job.Kind.POEMS: "poems.make",
+    Job.Kind.STRIKE: "poems.strike",
+    Job.Kind.CURATE: "poems.curate",
+    Job.Kind.SAMPLE: "poems.sample",
+    Job.Kind.STREAM: "poems.stream",
+    Job.Kind.AUDIT: "poems.audit",
+    Job.Kind.READING: "files.read",
+    Job.Kind.POWER: "power.estimate",
+    Job.Kind.REPORT: "results.report",
+    Job.Kind.EXPORT: "results.export",
+}
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -108,8 +122,7 @@ def run_job(job_id: int) -> None:
         job = Job.objects.select_related("study", "researcher").get(pk=job_id)
     ours = Job.objects.filter(pk=job_id, state=Job.State.RUNNING, attempt=job.attempt)
     try:
-        # Imported here, so that only the worker loads the generators and the statistics.
-        work = import_string("studyapp.workbench.work.WORK")[job.kind]
+        work = import_string(f"studyapp.workbench.work.{WORK[Job.Kind(job.kind)]}")
         _finish(job, ours, work(job, _reporter(ours)))
     except Stopped:
         pass

@@ -70,6 +70,7 @@ study_patterns = [
 urlpatterns = [
     path("", studies.studies, name="studies"),
     path("new/", studies.start, name="start"),
+    path("new/own/", studies.start_own, name="start_own"),
     path("new/upload/", studies.start_from_protocol, name="start_from_protocol"),
     path("studies/<slug:name>/", include(study_patterns)),
     path("signin/", accounts.SignIn.as_view(), name="signin"),

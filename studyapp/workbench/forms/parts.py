@@ -33,7 +33,7 @@ class Part(NamedTuple):
 def _basics(protocol: Protocol, paths: Paths) -> list[Group]:
     asks = [
         Ask("title", "Title"),
-        Ask("language", "Participants' language", choices=LANGUAGES),
+        Ask("language", "Language of the participants' pages", "", choices=LANGUAGES),
         Ask(
             "normalise",
             "Give every poem the same typography",

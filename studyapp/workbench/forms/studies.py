@@ -11,6 +11,14 @@ from studyapp.workbench.forms.base import FilesField, Form
 from userfiles.errors import UserError
 
 
+class TitleForm(Form):
+    title = forms.CharField(
+        max_length=200,
+        help_text="For you and your report. Participants never see it.",
+        widget=forms.TextInput(attrs={"autofocus": True}),
+    )
+
+
 class ProtocolUploadForm(Form):
     protocol = forms.FileField(
         label="Protocol", help_text="A .toml file, as a study's Settings page gives it."
@@ -108,7 +116,7 @@ class ExportForm(Form):
     private = forms.BooleanField(
         label="Add what is private",
         required=False,
-        help_text="Comments, clock times, background answers and recruiting ids. Do not publish it.",
+        help_text="Comments, clock times, background answers and panel ids. Never publish it.",
     )
     withhold = forms.MultipleChoiceField(
         label="Leave out the poems' texts of",

@@ -24,7 +24,7 @@ from studyapp.workbench.access import (
 from studyapp.workbench.drafts import blank_protocol
 from studyapp.workbench.feedback import errors_beside, errors_on_next_page
 from studyapp.workbench.forms.base import user_file
-from studyapp.workbench.forms.studies import ProtocolUploadForm
+from studyapp.workbench.forms.studies import ProtocolUploadForm, TitleForm
 from studyapp.workbench.reports import request_poems
 
 
@@ -43,13 +43,20 @@ def studies(request: Request) -> HttpResponse:
 @signed_in
 @require_POST
 def start(request: Request) -> HttpResponse:
-    if not (name := request.POST.get("example")):
-        study = create_draft(blank_protocol(), {}, owner=request.user)
-        return redirect("design", study.name, "basics")
+    name = request.POST.get("example", "")
     with errors_on_next_page(request):
         study = create_draft(example_protocol(name), example_files(name), owner=request.user)
         return _begun(request, study)
     return redirect("studies")
+
+
+@signed_in
+def start_own(request: Request) -> HttpResponse:
+    form = TitleForm(request.POST or None)
+    if form.is_valid():
+        study = create_draft(blank_protocol(form.cleaned_data["title"]), {}, owner=request.user)
+        return redirect("overview", study.name)
+    return render(request, "workbench/start_own.html", {"form": form})
 
 
 @signed_in
