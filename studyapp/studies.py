@@ -1,5 +1,6 @@
 """A study's life: drafted, opened, perhaps paused, closed."""
 
+from contextlib import suppress
 from itertools import count
 
 from django.contrib.auth.hashers import make_password
@@ -7,7 +8,8 @@ from django.db import transaction
 from django.utils import timezone
 from django.utils.text import slugify
 
-from studyapp.files import Files, blaming
+from generation.model.cache import forget
+from studyapp.files import Files, blaming, corpus_spec
 from studyapp.freezing import freeze
 from studyapp.locking import changing, editing
 from studyapp.log import record
@@ -97,7 +99,12 @@ def copy_study(study: Study, owner: Researcher) -> Study:
 
 def delete_study(study: Study) -> None:
     with changing(study):
+        protocol, files = study.protocol, stored_files(study)
         study.delete()
+    for condition in [None, *protocol.conditions]:  # A cached model holds its corpus's text.
+        with suppress(UserError):
+            if (corpus := corpus_spec(protocol, condition, files)).sources:
+                forget(corpus.fingerprint())
 
 
 def obstacles(study: Study) -> list[str]:

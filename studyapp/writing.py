@@ -4,10 +4,10 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from generation.batches import Batch, BatchError, write_batches
-from generation.curated import Stream, check_curated, make_stream
-
+from generation.batches import Batch, BatchError, Written, write_batches
 from generation.corpus import CorpusSpec, OwnPoem
+from generation.curated import Stream, check_curated, make_stream
+from generation.measures import measure
 from studyapp.files import Files, blaming, corpus_spec, own_poems
 from studyapp.participation.schedule import check_schedule
 from studyapp.plans import planned_candidates, poem_count
@@ -67,10 +67,13 @@ def generated(record: Mapping[str, Any], language: str) -> NewPoem:
     return NewPoem(record, language, record["title"], record["author"])
 
 
-def curated_provenance(text: str, stream_text: str, seed: int | None) -> dict[str, Any]:
-    if breaches := check_curated(text, stream_text):
+def curated_provenance(
+    text: str, corpus: CorpusSpec, stream_text: str, seed: int | None
+) -> dict[str, Any]:
+    if breaches := check_curated(text, stream_text, corpus.language):
         raise UserError(" ".join(breach.message for breach in breaches))
-    return {"text": text, "method": CURATED, "seed": seed, "stream": stream_text}
+    record = {"text": text, "method": CURATED, "seed": seed, "stream": stream_text}
+    return record | measure(text, corpus).record()
 
 
 def stream_of(condition: ConditionSpec, corpus: CorpusSpec, seed: int) -> Stream:
@@ -79,7 +82,7 @@ def stream_of(condition: ConditionSpec, corpus: CorpusSpec, seed: int) -> Stream
 
 def _write(
     protocol: Protocol, batches: list[Batch], source: str, progress: Progress | None
-) -> Sequence[Any]:
+) -> Sequence[Written]:
     try:
         return write_batches(batches, seed=protocol.seed, progress=progress) if batches else []
     except BatchError as error:
@@ -138,5 +141,7 @@ def _cut_from_stream(
     if not stream:
         raise UserError("give its `stream` in a column: the stream's seed, or its whole text.")
     if not stream.isdecimal():
-        return curated_provenance(text, stream, None)
-    return curated_provenance(text, stream_of(condition, corpus, int(stream)).text, int(stream))
+        return curated_provenance(text, corpus, stream, None)
+    return curated_provenance(
+        text, corpus, stream_of(condition, corpus, int(stream)).text, int(stream)
+    )

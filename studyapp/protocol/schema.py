@@ -7,6 +7,7 @@ import tomli_w
 from pydantic import BeforeValidator, Field, model_validator
 
 from analysis.plan import OVERALL
+from analysis.report.datasheet_keys import DATASHEET_KEYS
 from studyapp.protocol.conditions import MAX_POEMS_PER_CONDITION, ConditionSpec, CorpusSection
 from studyapp.protocol.flow import (
     Consent,
@@ -176,6 +177,8 @@ class Protocol(Section):
             if criterion.name.casefold() == OVERALL and len(self.criteria) > 1:
                 problem = "results use this name for the mean of the criteria. Rename it."
                 raise BadKey(("criteria", at, "name"), problem)
+        for key in sorted(self.datasheet.keys() - DATASHEET_KEYS.keys()):
+            raise BadKey(("datasheet", key), f"unknown key. {suggest(key, DATASHEET_KEYS)}")
         self._check_factors()
         self._check_trials()
         self._check_plan()
