@@ -25,6 +25,10 @@ def answer_step(visit: Visit, values: Mapping[str, str], shown_at: float = 0) ->
     """
     protocol, now = visit.booklet.protocol, timezone.now()
     kind, *details = visit.steps[visit.steps_done]
+    poems = details if kind in ANALYSED else []
+    if visit.role != Participant.Role.REAL:
+        for poem in poems:
+            visits.reading(visit.booklet, poem)  # Refuses if a draft has lost the poem since.
     answered = _answered(protocol, kind, values)
     failed = kind == Trial.Kind.CHECK and set(answered.scores.values()) != set(details)
     status = Status.FINISHED if visit.steps_done + 1 == len(visit.steps) else Status.STARTED
@@ -46,7 +50,7 @@ def answer_step(visit: Visit, values: Mapping[str, str], shown_at: float = 0) ->
             began = visit.active_at.timestamp()
             began = shown_at if began < shown_at < now.timestamp() else began
             seconds = round(max(0, now.timestamp() - began), 3)
-            visits.store_trial(visit, details if kind in ANALYSED else [], answered, seconds, now)
+            visits.store_trial(visit, poems, answered, seconds, now)
         if eventful:
             _take_stock(visit, status, failed)
     visit.steps_done, visit.status, visit.active_at = visit.steps_done + 1, status, now

@@ -37,6 +37,8 @@ class Field:
         longest = max((len(word) for label in labels for word in label.split()), default=0)
         if labels[2:] and not any(labels[1:-1]):
             return "ends"
+        if len(labels) == 2 and longest <= 14:
+            return "halves"
         if len(labels) * longest <= 40:
             return "row"
         return "row-if-wide" if len(labels) * longest <= 75 else "column"

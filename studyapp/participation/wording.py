@@ -92,12 +92,12 @@ def _translator(protocol: Protocol) -> Translate:
 
 
 def _standard_criteria(_: Translate) -> dict[str, tuple[str, str, list[str]]]:
-    degrees = [_("Not at all"), _("Slightly"), _("Somewhat"), _("Strongly"), _("Very strongly")]
+    degrees = [_("Not at all"), _("Slightly"), _("Fairly"), _("Strongly"), _("Very strongly")]
     return {
         "readability": (
             _("How well does it read?"),
             _("Whether the grammar holds, and each word follows naturally from the last."),
-            [_("Very badly"), _("Badly"), _("Fairly well"), _("Well"), _("Very well")],
+            [_("Very badly"), _("Badly"), _("Passably"), _("Well"), _("Very well")],
         ),
         "content": (
             _("How clear is its meaning as a whole?"),
