@@ -4,7 +4,7 @@ import json
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
-from analysis.plan import OVERALL, Plan
+from analysis.plan import OVERALL, Plan, own_overall
 
 
 @dataclass(frozen=True)
@@ -267,8 +267,8 @@ class Analysis:
 
     def to_dict(self) -> dict[str, Any]:
         data = asdict(self)
-        if len(self.criteria) == 1:  # The mean of one criterion is that criterion.
-            data["criteria"].setdefault(OVERALL, data["criteria"][self.primary])
+        if own := own_overall(list(self.criteria)):
+            data["criteria"][OVERALL] = data["criteria"][own]
         return data
 
     def to_json(self) -> str:

@@ -97,6 +97,13 @@ def fit_logit(
     )
 
 
+def mean_chance(log_odds: Floats, sd: float) -> Floats:
+    """The chance of an event, averaged over a normal random effect on its log odds."""
+    steps = np.linspace(-7, 7, 2 * int(14 * max(sd, 1)) + 1)
+    weights = np.exp(-(steps**2) / 2)
+    return expit(np.asarray(log_odds)[..., None] + sd * steps) @ (weights / weights.sum())
+
+
 class _Model:
     """With u and l a row's distances to the thresholds above and below it, and F logistic,
     its probability F(u) - F(l) is F(u) (1 - F(l)) (1 - exp(l - u)), whose log is a plain sum.

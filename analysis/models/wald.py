@@ -46,6 +46,11 @@ class Estimates:
     # How the covariance moves with one standard error of each independent mix of the variances.
     wobbles: Floats
 
+    @staticmethod
+    def with_df(coefficients: Floats, covariance: Floats, df: float) -> "Estimates":
+        """Every test gets the same degrees of freedom."""
+        return Estimates(coefficients, covariance, covariance[None] * np.sqrt(2 / df))
+
     def estimate(self, weights: Floats) -> Estimate:
         variance = float(weights @ self.covariance @ weights)
         spread = float(np.square(self.wobbles @ weights @ weights).sum())

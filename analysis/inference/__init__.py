@@ -1,0 +1,1 @@
+"""From tables of answers to the results that `analysis.results` describes."""
