@@ -27,6 +27,7 @@ HEADER_WITHIN_ROWS = 30
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"  # A table of one column is split at a character that text never has.
 _SAMPLE_CHARACTERS = 20_000
+_FENCED = re.compile(r"\A```\w*\n(.*\n)```\s*\Z", re.DOTALL)  # as copied from a chat
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _NUMBER = re.compile(r"-(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", re.IGNORECASE)
 
@@ -73,7 +74,7 @@ def read_table(
         raise UserError(f"{file.name}: this format cannot be read. Save it as .xlsx or .csv.")
     if file.data.startswith(b"PK\x03\x04") or file.suffix in {".xlsx", ".xlsm"}:
         return _read_workbook(file, keys, sheet)
-    text = decode(file, encoding)
+    text = _FENCED.sub(r"\n\1", decode(file, encoding))
     if file.suffix in {".json", ".jsonl", ".ndjson"} or re.match(r'\s*(\[\s*)?\{\s*"', text):
         return _read_json(file.name, text)
     return _read_separated(file.name, text, keys)

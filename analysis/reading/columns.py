@@ -65,6 +65,23 @@ def guess_poem(sheet: Sheet, roles: Roles) -> int:
     return ids[0]
 
 
+def guess_participant(sheet: Sheet, roles: Roles) -> Roles:
+    """A bare `id` or `name` that recurs, and not along with the poem."""
+    at = sheet.find(["id", "name", "response_id", "email"], taken=roles.values())
+    if at is None or sheet.cells[at].is_unique or fixed_by(sheet, at, [roles["poem"]]):
+        return {}
+    sheet.note(f"took {sheet.header[at]!r} as the participant. To choose, use --participant.")
+    return {"participant": at}
+
+
+def asks_of_poem(sheet: Sheet, roles: Roles) -> bool:
+    """Whether a `question` is what each text answers, and not what it is rated for."""
+    at = roles["criterion"]
+    poem = [roles[role] for role in ("poem", "condition") if role in roles]
+    varies = sheet.cells[at].nunique() > 1
+    return "question" in sheet.header[at].casefold() and varies and fixed_by(sheet, at, poem)
+
+
 def guess_factors(sheet: Sheet, roles: Roles) -> Roles:
     """With no column for the condition: those that sort the poems into a few kinds."""
     poems = sheet.cells[roles["poem"]].nunique()

@@ -55,7 +55,7 @@ class Dataset:
         return replace(self, poems=poems)
 
     def pseudonymised(self) -> Self:
-        """Names, addresses and panel ids become numbers. A study's own ids, and plain codes, stay."""
+        """Names, addresses and panel ids become numbers. A study's ids and plain codes stay."""
         names = sorted(self.ratings["participant"].unique())
         if self.facts.plan_hash or all(_CODE.fullmatch(name) for name in names):
             return self

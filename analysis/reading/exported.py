@@ -19,7 +19,8 @@ _FLAGS = {"excluded", "read_before", "is_human", "judged_human"}
 def exported_folder(path: Path) -> Path | None:
     """The export that `path` is, or is a data file of."""
     folder = path.parent if path.suffix == ".csv" and path.stem in TRIAL_COLUMNS else path
-    return folder if (folder / PLAN_FILE).is_file() else None
+    plan = folder / PLAN_FILE  # A user's own file may have that name.
+    return folder if plan.is_file() and b'"digests"' in read_file(plan).data else None
 
 
 def read_export(folder: Path) -> Dataset:

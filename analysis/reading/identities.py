@@ -1,9 +1,11 @@
 """Who rated which poem: one spelling for each name, one id for each poem, one score for each."""
 
 from collections.abc import Sequence
+from functools import reduce
 
 import pandas as pd
 
+from analysis.reading.cells import spelling_key
 from analysis.reading.layout import Layout
 from analysis.reading.scores import too_many
 from analysis.reading.sheet import Sheet, each_distinct, quoted
@@ -31,18 +33,37 @@ def settle_names(sheet: Sheet, answers: pd.DataFrame, factors: Sequence[str]) ->
             answers = answers[~empty]
         answers = answers.assign(**{name: _one_spelling(sheet, answers, name)})
     if "condition" not in answers:
-        first, *others = (answers[name] for name in factors)
-        answers["condition"] = first.str.cat(others, sep=", ") if others else first
+        answers["condition"] = reduce(lambda a, b: a + ", " + b, (answers[f] for f in factors))
     for name, most in MOST_LEVELS.items():
         if (count := answers[name].nunique()) > most:
             raise sheet.error(
-                f"the {name} has {count:,} values, such as {quoted([*answers[name].unique()[:3]])}, "
+                f"the {name} has {count:,} values ({quoted([*answers[name].unique()], 3)}), "
                 f"and the limit is {most}. Name the right column with --{name}."
             )
-    poems = answers[["poem", "condition"]].drop_duplicates()
-    if poems["poem"].duplicated().any():  # Each condition numbers its own poems.
-        answers["poem"] = answers["condition"] + "/" + answers["poem"]
-    return answers
+    return _one_id_each(sheet, answers)
+
+
+def _one_id_each(sheet: Sheet, answers: pd.DataFrame) -> pd.DataFrame:
+    """Where each condition numbers its own poems, the condition becomes part of the id."""
+    conditions = answers.groupby("poem")["condition"].nunique()
+    shared = conditions.index[conditions > 1]
+    if shared.empty:
+        return answers
+    if len(shared) <= len(conditions) / 4:  # So few are more likely slips than a way of numbering.
+        rows = answers[answers["poem"].isin(shared)]
+        own = rows.groupby(["poem", "condition"])["row"].transform("size")
+        rarer = (own < own.groupby(rows["poem"]).transform("max")) | (own == 1)
+        sheet.note(
+            f"{quoted([*shared])}: one id under more than one condition was taken as different "
+            "poems. If the condition is mistyped, mend it.",
+            rows["row"][rarer],
+        )
+    elif "prompt" not in answers:
+        sheet.note(
+            "poem ids recur across conditions, and were taken as different poems. If an id names "
+            "a prompt that they share, give its column with --prompt too."
+        )
+    return answers.assign(poem=answers["condition"] + "/" + answers["poem"])
 
 
 def _one_spelling(sheet: Sheet, answers: pd.DataFrame, name: str) -> pd.Series:
@@ -51,17 +72,17 @@ def _one_spelling(sheet: Sheet, answers: pd.DataFrame, name: str) -> pd.Series:
     usual: dict[str, str] = {}
     counts = names.value_counts().sort_index(ascending=False).sort_values(kind="stable")
     for spelling in counts.index[::-1]:
-        usual.setdefault(spelling.casefold(), spelling)
+        usual.setdefault(spelling_key(spelling), spelling)
     if len(usual) == len(counts):
         return names
-    merged = each_distinct(names, lambda spelling: usual[spelling.casefold()])
+    merged = each_distinct(names, lambda spelling: usual[spelling_key(spelling)])
     rating = answers[answers.columns.intersection([*_RATING, "condition"])]
     if name == "poem" and rating.assign(poem=merged).duplicated().sum() > rating.duplicated().sum():
         return names
     changed = merged != names
     example = "" if name == "participant" else f", such as {names[changed].iloc[0]!r},"
     sheet.note(
-        f"a {name} that differs from another only in case{example} was taken to be the same.",
+        f"a {name} that differs from another only in case or form{example} was taken to be the same.",
         answers["row"][changed],
     )
     return merged
@@ -69,7 +90,16 @@ def _one_spelling(sheet: Sheet, answers: pd.DataFrame, name: str) -> pd.Series:
 
 def keep_criteria(sheet: Sheet, answers: pd.DataFrame, wanted: Sequence[str]) -> pd.DataFrame:
     """Where criteria are columns, only the wanted ones were read in the first place."""
-    if not wanted or all(sheet.positions(name) for name in wanted):
+    if not wanted:
+        # `overall` needs every criterion, so one mistyped name would leave it next to nothing.
+        counts = answers["criterion"].value_counts()
+        if len(rare := counts.index[counts <= min(3, counts.max() / 20)]):
+            raise sheet.error(
+                f"hardly any other row has the criterion {quoted([*rare])}. Mend it if it is "
+                "mistyped, or list the criteria to read with --criteria.",
+                answers["row"][answers["criterion"].isin(rare)],
+            )
+    if all(sheet.positions(name) for name in wanted):
         return answers
     known = {name.casefold(): name for name in answers["criterion"].unique()}
     for name in wanted:

@@ -19,6 +19,8 @@ _GRID_ROW = re.compile(r"(?P<question>.+?) ?\[(?P<row>[^\[\]]+)\]|(?P<stem>.+)_(
 
 def read_key(key: Sheet, layout: Layout) -> tuple[pd.DataFrame, tuple[str, ...]]:
     """Its rows, with `column` and the frame's own column names, and the factors among them."""
+    if key.cells.empty:
+        raise key.error("the key has a header, but no rows below it.")
     column = key.find(KEY_COLUMN_NAMES)
     # An option may name a column of the key or of the ratings.
     named = {role: getattr(layout, role) for role in KEY_ROLES if role != "text"}
@@ -53,9 +55,10 @@ def match_columns(
             row = grid["row"] or (tidy(statement) if dash else grid["number"])
             grids[name_key(grid["question"] or grid["stem"])].append((at, row))
     matched, unknown = [], []
-    for name, rows in entries.groupby("column", sort=False).groups.items():
-        plain = exact.get(str(name)) or alike.get(name_key(str(name))) or []
-        found = [(at, OVERALL) for at in plain] or grids.get(name_key(str(name)), [])
+    for column, rows in entries.groupby("column", sort=False).groups.items():
+        name = str(column)
+        plain = exact.get(name) or alike.get(name_key(name)) or []
+        found = [(at, OVERALL) for at in plain] or grids.get(name_key(name), [])
         if not found:
             unknown += list(rows)
         # A form may ask the same question under every poem: its columns go with the key in order.

@@ -10,7 +10,7 @@ from analysis.wording import counted, listed
 
 MOST_LOST = 0.25  # Past this share it is the reading that is wrong, not a few cells.
 _STRAY = 0.1  # At most this share of scores can be slips, or codes for "no answer".
-_SCALES = ((-5, 11), (-100, 100))  # what any short scale, and any slider, stays within
+_SCALES = ((-5, 11), (-5, 100), (-100, 100))  # what a short scale, and a slider, stays within
 _USUAL_TOPS = (4, 5, 6, 7)
 
 

@@ -18,6 +18,7 @@ def unfold(sheet: Sheet, layout: Layout, key: Sheet | None) -> tuple[pd.DataFram
     """The answers, with `cell` for `score` and `row` for their place, and their factors."""
     questions = surveys.strip_extra_headers(sheet)
     surveys.leave_out_tests(sheet)
+    surveys.leave_out_totals(sheet)
     if sheet.cells.empty:
         raise sheet.error("it has a header, but no ratings below it.")
     if key is None:
@@ -43,6 +44,8 @@ def _by_trial(
     """A row holds one poem: one score, or one for each criterion, or one for each participant."""
     skipped = ("condition", *key[1].columns.intersection(["prompt"])) if key else ()
     roles = columns.find_roles(sheet, layout, tuple(r for r in USUAL_NAMES if r not in skipped))
+    if "participant" not in roles and "poem" in roles and not layout.participants:
+        roles |= columns.guess_participant(sheet, roles)
     by_participant = bool(layout.participants) or "participant" not in roles
     people = columns.participant_columns(sheet, roles, layout) if by_participant else []
     factors = columns.find_extras(sheet, () if key else layout.factors)
@@ -52,18 +55,20 @@ def _by_trial(
     if not key and not factors and "condition" not in roles:
         factors = columns.guess_factors(sheet, roles)
         roles |= factors
-    if not by_participant and ("score" not in roles or "criterion" not in roles):
-        roles.pop("criterion", None)
+    if "criterion" in roles and not layout.criterion and columns.asks_of_poem(sheet, roles):
+        del roles["criterion"]
+    found = [roles["score"]] if {"score", "criterion"} <= roles.keys() else []
+    if not found and not by_participant:
+        found = columns.criterion_columns(sheet, roles, layout)
     rows = _described_rows(sheet, roles)
     if key:
         rows = rows.assign(**keys.look_up_poems(sheet, rows["poem"], *key))
     if by_participant:
         rows["criterion"] = rows.get("criterion", OVERALL)
         scored = pd.DataFrame({"at": people, "participant": [sheet.header[at] for at in people]})
-    elif "criterion" in roles:
-        scored = pd.DataFrame({"at": [roles["score"]]})
+    elif "criterion" in roles and len(found) == 1:
+        scored = pd.DataFrame({"at": found})
     else:
-        found = columns.criterion_columns(sheet, roles, layout)
         names = [sheet.header[at] for at in found]
         if len(names) == 1 and name_key(names[0]) in USUAL_NAMES["score"]:
             names = [OVERALL]
@@ -92,7 +97,7 @@ def _note_forgotten(sheet: Sheet, used: Sequence[int], answers: set[str]) -> Non
     """A column that the key forgot would take its poem out of the study unnoticed."""
     forgotten = [
         sheet.header[at]
-        for at in sorted(set(sheet.cells) - set(used))
+        for at in sorted(set(range(len(sheet.header))) - set(used))
         if not NOT_A_CRITERION.search(sheet.header[at])
         and (given := set(sheet.cells[at]) - {""})
         and given <= answers

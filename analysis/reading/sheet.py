@@ -87,7 +87,8 @@ class Sheet:
         numbers = [str(number) for number in sorted(set(rows))]
         if not numbers:
             return ""
-        return f", {self.unit}{'s' * (len(numbers) > 1)} {listed(numbers, most=ROWS_NAMED)}"
+        unit = self.unit if len(numbers) == 1 else f"{self.unit}s"
+        return f", {unit} {listed(numbers, most=ROWS_NAMED)}"
 
 
 def each_distinct(cells: pd.Series, function: Callable[[str], Any]) -> pd.Series:

@@ -9,6 +9,7 @@ from analysis.wording import counted
 from userfiles.tables import name_key
 
 RESPONSE_ID = "ResponseId"
+_TOTALS = frozenset({"total", "totals", "sum", "mean", "average", "avg", "median", "sd", "stdev"})
 _NOT_LIVE = frozenset(
     {"1", "2", "8", "9", "17"}  # Qualtrics writes a response's status as a code or as words.
     | {"survey preview", "survey test", "spam", "survey preview spam", "offline survey preview"}
@@ -41,6 +42,16 @@ def leave_out_tests(sheet: Sheet) -> None:
         sheet.leave_out(tests.astype(bool), "preview, test or spam response")
     if "_golden" in sheet.header:
         sheet.leave_out(sheet.flags(sheet.header.index("_golden")), "test question")
+
+
+def leave_out_totals(sheet: Sheet) -> None:
+    """A spreadsheet's closing row of means would pass for one more participant."""
+    totals = pd.Series(False, index=sheet.cells.index)
+    for number, row in sheet.cells.tail(len(_TOTALS)).iterrows():
+        at = (row != "").idxmax()
+        if folded(row[at]).rstrip(":") in _TOTALS and sheet.cells[at].eq(row[at]).sum() == 1:
+            totals[totals.index == number] = True
+    sheet.leave_out(totals, "summary row")
 
 
 def unfinished(sheet: Sheet) -> pd.Series:

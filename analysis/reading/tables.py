@@ -50,6 +50,8 @@ def read_rating_table(source: Source, layout: Layout) -> Dataset:
         simulated=_marked(sheet, "simulated"),
         interim=_marked(sheet, "interim"),
     )
+    if {"plan", "position", "excluded"} <= {*sheet.header}:
+        sheet.note("this export was read without its plan.json, so the default plan was used.")
     facts = StudyFacts(
         title=Path(sheet.name).name,
         criteria=_criteria(ratings, layout),

@@ -114,8 +114,8 @@ def codebook(report: Report, tables: Mapping[str, Table]) -> str:
         _columns(
             {names: text for names, text in _RESULTS.items() if fields & {*names.split(", ")}}
         ),
-        "In `summary`, each criterion has an estimate, se and letters. In `answers`, `score_3` counts "
-        "the ratings of 3. In `participant_scores`, `mean_NAME` is the mean for that condition.",
+        "In `summary`, each criterion has an estimate, se and letters. In `answers`, `score_3` "
+        "counts the ratings of 3. In `participant_scores`, `mean_NAME` is a condition's mean.",
         "## Marks",
         "A CSV file or sheet ends with those of these columns that apply to it.",
         _columns(_MARKS),

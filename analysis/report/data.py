@@ -43,4 +43,4 @@ def data_csv(report: Report, frame: pd.DataFrame) -> bytes:
 def _cells(column: pd.Series) -> list[object]:
     if column.dtype.kind == "f" and (column.dropna() % 1 == 0).all() and column.abs().max() < 1e15:
         column = column.astype("Int64")
-    return list(column.to_numpy(dtype=object, na_value=None).tolist())
+    return column.astype(object).where(column.notna(), None).tolist()

@@ -34,7 +34,7 @@ def datasheet(report: Report) -> str:
         blocks.append(f"## {escape(heading)}")
         for question, known in answers:
             answer = escape(report.facts.datasheet.get(question) or known)
-            key = f" (`{question}`)" * (question in DATASHEET_KEYS)
+            key = f" (`{question}`)" if question in DATASHEET_KEYS else ""
             asked = DATASHEET_KEYS.get(question, question)
             blocks.append(f"**{asked}**\n{answer or f'*{UNANSWERED}*{key}'}")
     return document(f"Human Evaluation Datasheet: {report.title}", report.marks, blocks)
@@ -43,11 +43,14 @@ def datasheet(report: Report) -> str:
 def _systems(report: Report) -> Answers:
     facts = report.facts
     ours = bool(facts.conditions) and all(condition.built_in for condition in facts.conditions)
-    yield "Which systems were compared?", methods.conditions(report)
-    yield "input", "A corpus of text and, for some methods, keywords or a verse form." * ours
-    yield "What did they produce?", "Text: poems." * bool(facts.conditions)
-    yield "task", "Writing poems." * bool(facts.conditions)
-    yield "input_language", listed(facts.languages) * ours
+    yield "Which systems were compared?", " ".join(methods.conditions(report))
+    yield (
+        "input",
+        "A corpus of text and, for some methods, keywords or a verse form." if ours else "",
+    )
+    yield "What did they produce?", "Text: poems." if facts.conditions else ""
+    yield "task", "Writing poems." if facts.conditions else ""
+    yield "input_language", listed(facts.languages) if ours else ""
     yield "In which languages was the output?", listed(facts.languages)
 
 
@@ -55,39 +58,42 @@ def _sample(report: Report) -> Answers:
     counts = [f"{name}: {count:,}" for name, count in methods.poem_counts(report).items()]
     yield "How many poems of each system were evaluated?", "; ".join(counts)
     told = all(condition.selection for condition in report.facts.conditions)
-    yield "selection", methods.selection(report) * told
+    yield "selection", " ".join(methods.selection(report)) if told else ""
     yield "power", report.facts.power
 
 
 def _participants(report: Report) -> Answers:
     facts = report.facts
-    yield "How many took part?", methods.participants(report)
+    yield "How many took part?", " ".join(methods.participants(report))
     yield "expertise", ""
     yield "pay", facts.pay
     yield "known", ""
-    yield "recruiting", f"Through {facts.recruiting}." * bool(facts.recruiting)
+    yield "recruiting", f"Through {facts.recruiting}." if facts.recruiting else ""
     practice = ""
     if facts.practice_poems is not None:
         practice = f"{counted(facts.practice_poems, 'practice poem')}."
-        practice += f" The instructions: {facts.instructions}" * bool(facts.instructions)
+        practice += f" The instructions: {facts.instructions}" if facts.instructions else ""
     yield "What training or practice did they have?", practice
-    yield "What was recorded about them?", "; ".join(facts.traits) or "Nothing." * facts.blind
+    yield (
+        "What was recorded about them?",
+        "; ".join(facts.traits) or ("Nothing." if facts.blind else ""),
+    )
 
 
 def _design(report: Report) -> Answers:
     ours = report.facts.blind
     yield "preregistration", ""
-    yield "medium", "Web pages served by versejury." * ours
-    yield "How was the quality of the answers checked?", methods.quality(report)
-    yield "What did participants see?", methods.procedure(report) * ours
-    yield "Was there a time limit?", "No. Participants could leave and come back." * ours
+    yield "medium", "Web pages served by versejury." if ours else ""
+    yield "How was the quality of the answers checked?", " ".join(methods.quality(report))
+    yield "What did participants see?", " ".join(methods.procedure(report)) if ours else ""
+    yield "Was there a time limit?", "No. Participants could leave and come back." if ours else ""
     yield "questions", ""
     yield "setting", ""
 
 
 def _kinds(report: Report) -> Answers:
     yield from ((key, "") for key in ("quality", "aspect", "frame", "standard_names"))
-    modes = ["Ratings are subjective, absolute and intrinsic."] * bool(report.asked)
+    modes = ["Ratings are subjective, absolute and intrinsic."] if report.asked else []
     if report.analysis.judgements:
         modes.append("“Human or machine?” is a classification of one poem.")
     if report.analysis.choices:
@@ -107,7 +113,10 @@ def _criterion(report: Report, name: str) -> Answers:
         if points
         else f"Not stated. The scores given lie between {low:g} and {high:g}.",
     )
-    yield "How was it shown?", "As radio buttons, none chosen beforehand." * report.facts.blind
+    yield (
+        "How was it shown?",
+        "As radio buttons, none chosen beforehand." if report.facts.blind else "",
+    )
     yield "In what form were answers given?", "As a direct rating of one poem."
     yield (
         "How were the scores aggregated?",
@@ -117,9 +126,7 @@ def _criterion(report: Report, name: str) -> Answers:
     )
     yield (
         "How were effects tested and sized?",
-        f"{methods.comparisons(report)} {methods.EFFECT_SIZE}"
-        if result.tests
-        else "They were not.",
+        " ".join(methods.comparisons(report)) if result.tests else "They were not.",
     )
     agreement = result.agreement
     yield (

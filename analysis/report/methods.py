@@ -1,31 +1,31 @@
 """A methods section to paste into a paper. It states only what the study or the table shows."""
 
+from collections.abc import Iterable, Iterator
+from itertools import chain
+
 import pandas as pd
 
 from analysis.plan import OVERALL
 from analysis.report.report import Report
 from analysis.report.sentences import named
-from analysis.results import CriterionResult
+from analysis.report.tables.table import effect_name
 from analysis.wording import counted, listed, number, percent
 from userfiles.version import VERSION
 
-EFFECT_SIZE = "The effect size d is a difference over the square root of all the model's variances."
+Sentences = Iterator[str]
+
 _MOST_DESCRIBED = 15
+_REPEATS = {"everyone": "with excluded ratings put back", "unread": "without poems read before"}
 
 
 def methods_paragraphs(report: Report) -> list[str]:
-    paragraphs = [
-        [conditions(report), selection(report), procedure(report)],
-        [participants(report), _recruiting(report), quality(report), report.facts.power],
-        [
-            _model(report),
-            comparisons(report),
-            _checks(report),
-            _other_trials(report),
-            _plan(report),
-        ],
-    ]
-    return [text for sentences in paragraphs if (text := " ".join(filter(None, sentences)))]
+    paragraphs = (
+        (conditions, selection, procedure),
+        (participants, _recruiting, quality, _power),
+        (_model, comparisons, _checks, _other_trials, _plan),
+    )
+    texts = (" ".join(chain(*(part(report) for part in parts))) for parts in paragraphs)
+    return list(filter(None, texts))
 
 
 def poem_counts(report: Report) -> dict[str, int]:
@@ -38,193 +38,178 @@ def poem_counts(report: Report) -> dict[str, int]:
     return {name: int(counts[name]) for name in report.analysis.conditions if name in counts}
 
 
-def _span(low: int, high: int) -> str:
-    return f"{low:,}" if low == high else f"{low:,} to {high:,}"
+def _poems(counts: Iterable[int]) -> str:
+    ordered = sorted(counts)
+    most = counted(ordered[-1], "poem")
+    return most if ordered[0] == ordered[-1] else f"{ordered[0]:,} to {most}"
 
 
-def conditions(report: Report) -> str:
+def conditions(report: Report) -> Sentences:
     counts, factors = poem_counts(report), report.analysis.plan.factors
-    if not counts:
-        return ""
-    described = {facts.name: facts.description for facts in report.facts.conditions}
-    names = [f"“{n}”{f' ({described.get(n)})' * bool(described.get(n))}" for n in counts]
-    crossed = f", which vary {listed(factors)}" * bool(factors)
-    each = f", {_span(min(counts.values()), max(counts.values()))} from each" * (len(counts) > 1)
-    return (
-        f"We evaluated {counted(sum(counts.values()), 'poem')} from "
-        f"{counted(len(counts), 'condition')}{each}{crossed}: {listed(names, most=_MOST_DESCRIBED)}."
-    )
+    described = {c.name: f" ({c.description})" for c in report.facts.conditions if c.description}
+    names = listed([f"“{name}”{described.get(name, '')}" for name in counts], most=_MOST_DESCRIBED)
+    if len(counts) > 1:
+        sources = f"each of {len(counts)} conditions"
+        yield f"We evaluated {_poems(counts.values())} from {sources}: {names}."
+    elif counts:
+        yield f"We evaluated {_poems(counts.values())} from one condition, {names}."
+    if factors:
+        yield f"The conditions vary in {listed(factors)}."
 
 
-def selection(report: Report) -> str:
+def selection(report: Report) -> Sentences:
     known = report.facts.conditions
-    ways: dict[str, list[str]] = {}
-    for facts in known:
-        ways.setdefault(facts.selection, []).append(facts.name)
-    sentences = [
-        f"The poems{f' of {named(names)}' * (len(ways) > 1)} were {way}."
-        for way, names in ways.items()
-        if way
-    ]
-    if rejected := [
-        f"{percent(c.rejected_share)} for “{c.name}”" for c in known if c.rejected_share
-    ]:
-        sentences.append(
-            "Draws that failed the generators' automatic checks were replaced: "
-            f"{listed(rejected, most=_MOST_DESCRIBED)}."
-        )
-    if struck := [
-        f"{counted(c.struck_poems, 'poem')} of “{c.name}”" for c in known if c.struck_poems
-    ]:
-        sentences.append(f"Before the study opened, we struck out {listed(struck)} by hand.")
-    return " ".join(sentences)
+    for way in dict.fromkeys(c.selection for c in known if c.selection):
+        names = [c.name for c in known if c.selection == way]
+        whose = f" of {named(names)}" if len(names) < len(known) else ""
+        yield f"The poems{whose} were {way}."
+    rejected = [f"{percent(c.rejected_share)} for “{c.name}”" for c in known if c.rejected_share]
+    if rejected:
+        shares = listed(rejected, most=_MOST_DESCRIBED)
+        yield f"Draws that failed the generators' automatic checks were replaced: {shares}."
+    struck = [f"{counted(c.struck_poems, 'poem')} of “{c.name}”" for c in known if c.struck_poems]
+    if struck:
+        yield f"Before the study opened, we struck out {listed(struck)} by hand."
 
 
-def procedure(report: Report) -> str:
-    sentences, analysis, facts = [], report.analysis, report.facts
-    if report.asked:
-        rated = report.scores[report.asked[0]].groupby("participant").size()
-        scales: dict[str, list[str]] = {}
-        for name in report.asked:
-            low, high = report.scale(name)
-            stated = "on a scale" if report.criterion(name).labels else "with scores"
-            subject = "overall quality" if name == OVERALL else name
-            scales.setdefault(f"{stated} from {low:g} to {high:g}", []).append(subject)
+def procedure(report: Report) -> Sentences:
+    analysis, facts = report.analysis, report.facts
+    scales: dict[str, list[str]] = {}
+    for name in report.asked:
+        low, high = report.scale(name)
+        stated = "on a scale" if report.criterion(name).labels else "with scores"
+        subject = "overall quality" if name == OVERALL else name
+        scales.setdefault(f"{stated} from {low:g} to {high:g}", []).append(subject)
+    if scales:
+        trials = pd.concat(report.scores.values())[["participant", "condition", "poem"]]
+        rated = trials.drop_duplicates()["participant"].value_counts()
         criteria = "; and for ".join(f"{listed(names)}, {scale}" for scale, names in scales.items())
-        poems = f"{_span(rated.min(), rated.max())} poem{'s' * bool(rated.max() > 1)}"
-        sentences.append(f"Each participant rated {poems} for {criteria}.")
+        yield f"Each participant rated {_poems(rated)} for {criteria}."
     if analysis.judgements:
         total = counted(analysis.judgements.n, "trial")
-        sentences.append(
-            f"In {total}, participants said whether a person or a machine wrote a poem."
-        )
+        yield f"In {total}, participants said whether a person or a machine wrote a poem."
     if analysis.choices:
-        sentences.append(
-            f"In {counted(analysis.choices.n, 'trial')}, they chose between two poems."
-        )
+        yield f"In {counted(analysis.choices.n, 'trial')}, participants chose between two poems."
     if facts.blind:
-        sentences.append(
+        yield (
             "Trials came one at a time, in an order balanced across participants, with nothing to "
             "show a poem's condition."
         )
     if facts.practice_poems:
-        sentences.append(f"We did not analyse {counted(facts.practice_poems, 'practice poem')}.")
-    return " ".join(sentences)
+        yield f"They followed {counted(facts.practice_poems, 'practice poem')}, not analysed."
 
 
-def participants(report: Report) -> str:
+def participants(report: Report) -> Sentences:
     counts, analysis = report.facts.participants, report.analysis
     analysed = counted(analysis.n_participants, "participant")
     if report.marks.simulated:
-        return f"The answers of all {analysed} are simulated: no person took part."
+        yield f"The answers of all {analysed} are simulated: no person took part."
+        return
     stages = {
         "started": counts.started,
         "finished": counts.finished,
         "screened out": counts.screened_out,
         "withdrew": counts.withdrawn,
-        "excluded": analysis.n_excluded_participants
-        if counts.excluded is None
-        else counts.excluded,
+        "excluded": counts.excluded or analysis.n_excluded_participants,
     }
-    told = [f"{count:,} {stage}" for stage, count in stages.items() if count]
-    flow = f" ({', '.join(told)})" * bool(told)
-    raised = "".join(
-        f" While the study ran, we raised its target from {before:,} to {after:,}."
-        for before, after in report.facts.raised_targets
-    )
-    return f"We analysed the answers of {analysed}{flow}.{raised}"
+    flow = ", ".join(f"{count:,} {stage}" for stage, count in stages.items() if count)
+    yield f"We analysed the answers of {analysed}{flow and f' ({flow})'}."
+    for before, after in report.facts.raised_targets:
+        yield f"While the study ran, we raised its target from {before:,} to {after:,}."
 
 
-def _recruiting(report: Report) -> str:
+def _recruiting(report: Report) -> Sentences:
+    if report.facts.recruiting and not report.marks.simulated:
+        yield f"Participants were recruited through {report.facts.recruiting}."
+    if report.facts.pay and not report.marks.simulated:
+        yield f"Each was paid {report.facts.pay}."
+
+
+def quality(report: Report) -> Sentences:
     facts = report.facts
-    told = [f"recruited through {facts.recruiting}"] * bool(facts.recruiting)
-    told += [f"paid {facts.pay}"] * bool(facts.pay)
-    return f"Participants were {listed(told)}." if told and not report.marks.simulated else ""
-
-
-def quality(report: Report) -> str:
-    facts, sentences = report.facts, []
     if facts.attention_checks:
-        sentences.append(f"Each met {counted(facts.attention_checks, 'attention check')}.")
+        yield f"Each met {counted(facts.attention_checks, 'attention check')}."
     if rules := [f"{r.description or r.name} ({r.participants:,})" for r in facts.exclusions]:
-        sentences.append(f"The rules excluded those who {listed(rules, last='or')}.")
-    if facts.overrules:
-        added = sum(overrule.included for overrule in facts.overrules)
-        sentences.append(
-            f"We overruled the rules for {counted(len(facts.overrules), 'participant')}, "
-            f"including {added} and excluding {len(facts.overrules) - added}."
-        )
-    return " ".join(sentences)
+        yield f"The rules excluded those who {listed(rules, last='or')}."
+    for verb, included in (("included", True), ("excluded", False)):
+        if count := sum(overrule.included == included for overrule in facts.overrules):
+            yield f"Overruling the rules, we {verb} {counted(count, 'participant')}."
 
 
-def _primary(report: Report) -> CriterionResult | None:
-    return report.analysis.criteria.get(report.analysis.primary or "")
+def _power(report: Report) -> Sentences:
+    if report.facts.power:
+        yield report.facts.power
 
 
-def _model(report: Report) -> str:
-    result, analysis = _primary(report), report.analysis
-    if result is None or not result.tests:
-        return "No test across conditions was possible on these ratings." * (result is not None)
-    fixed = listed([test.factor.replace(":", " × ") for test in result.tests])
+def _model(report: Report) -> Sentences:
+    result = report.primary
+    if result is None:
+        return
+    if not result.tests:
+        yield "No test across conditions was possible on these ratings."
+        return
+    fixed = listed([effect_name(test.factor) for test in result.tests])
+    tests = "type III F tests" if len(result.tests) > 1 else "an F test"
     if result.random:
-        random = listed([term.replace(":", " × ") for term in result.random])
-        text = (
-            f"We fitted a linear mixed model by REML, with fixed effects of {fixed} and random "
-            f"intercepts for {random}, and tested the fixed effects by {'type III ' * (len(result.tests) > 1)}"
-            "F tests with Satterthwaite's degrees of freedom."
+        yield (
+            f"We fitted a linear mixed model by REML, with random intercepts for "
+            f"{listed([*map(effect_name, result.random)])}, and tested {fixed} by {tests} with "
+            "Satterthwaite's degrees of freedom."
         )
     else:
-        text = f"We fitted a linear model of {fixed}, since the design identifies no random effect."
-    if len(analysis.criteria) > 1:
-        derived = ", a participant's mean score for a poem" * (result.criterion not in report.asked)
-        text += (
-            f" The primary criterion was {result.criterion}{derived}; tests of the others were "
+        yield f"The design identifies no random effect, so we tested {fixed} by {tests}."
+    if len(report.analysis.criteria) > 1:
+        mean = "" if result.criterion in report.asked else ", a participant's mean score for a poem"
+        yield (
+            f"The primary criterion was {result.criterion}{mean}; tests of the others were "
             "corrected across criteria by Holm's method."
         )
-    return text
 
 
-def comparisons(report: Report) -> str:
-    result, plan = _primary(report), report.analysis.plan
+def comparisons(report: Report) -> Sentences:
+    result, plan = report.primary, report.analysis.plan
     if result is None or not result.comparisons:
-        return ""
-    text = f"We compared all pairs{' within each factor' * bool(plan.factors)}"
+        return
+    made = "compared all pairs within each factor" if plan.factors else "compared all pairs"
     if result.contrasts:
-        text = f"We made {counted(len(result.contrasts), 'planned comparison')}"
-    text += f", with Holm's correction, at a level of {plan.alpha:g}."
+        kind = "chosen" if report.marks.exploratory else "planned"
+        made = f"made {counted(len(result.contrasts), f'{kind} comparison')}"
+    yield f"We {made}, with Holm's correction, at a level of {plan.alpha:g}."
+    yield "The effect size d is a difference over the square root of all the model's variances."
     if plan.equivalence_margin:
         margin = number(plan.equivalence_margin)
-        text += f" Equivalence was tested by two one-sided tests, with a margin of {margin} points."
-    return text
+        yield f"Equivalence was tested by two one-sided tests, with a margin of {margin} points."
 
 
-def _checks(report: Report) -> str:
-    results, analysis = report.analysis.criteria.values(), report.analysis
-    checks = ["a permutation test over poems"] * any(result.permutations for result in results)
-    checks += ["a cumulative-logit mixed model"] * any(result.ordinal for result in results)
-    sentences = [f"We checked the result against {listed(checks)}."] * bool(checks)
-    again = {"everyone": "with excluded ratings put back", "unread": "without poems read before"}
-    if repeats := [again[check.name] for check in analysis.sensitivity]:
-        sentences.append(f"We repeated the analysis {listed(repeats)}.")
+def _checks(report: Report) -> Sentences:
+    results = report.analysis.criteria.values()
+    made = {
+        "a permutation test over poems": any(result.permutations for result in results),
+        "a cumulative-logit mixed model": any(result.ordinal for result in results),
+    }
+    if checks := [check for check in made if made[check]]:
+        yield f"We checked the results against {listed(checks)}."
+    if repeats := [_REPEATS[check.name] for check in report.analysis.sensitivity]:
+        yield f"We repeated the analysis {listed(repeats)}."
     if any(result.agreement for result in results):
-        sentences.append("Agreement is Krippendorff's α.")
-    return " ".join(sentences)
+        yield "Agreement is Krippendorff's α."
 
 
-def _other_trials(report: Report) -> str:
-    judgements, choices = report.analysis.judgements, report.analysis.choices
-    fitted = ["judgements with a logistic mixed model"] * bool(judgements and judgements.test)
-    fitted += ["choices with a Bradley-Terry mixed model"] * bool(choices and choices.test)
-    text = f"We analysed {listed(fitted)}, with participants and poems as random effects."
-    return text * bool(fitted)
+def _other_trials(report: Report) -> Sentences:
+    for kind, model in (("judgements", "logistic"), ("choices", "Bradley-Terry")):
+        result = getattr(report.analysis, kind)
+        if result and result.sd:
+            terms = listed([*map(effect_name, result.sd)])
+            yield f"We fitted the {kind} by a {model} mixed model, with random effects of {terms}."
 
 
-def _plan(report: Report) -> str:
+def _plan(report: Report) -> Sentences:
     marks = report.marks
-    plan = "The plan was frozen before the first answer" + f", under the hash {marks.plan}" * bool(
-        marks.plan
-    )
     if marks.exploratory:
-        plan = "These analyses are exploratory: they do not follow a plan frozen beforehand"
-    interim = " The study was still open, so the results are interim." * marks.interim
-    return f"{plan}.{interim} The software was versejury {VERSION}."
+        yield "These analyses are exploratory: they do not follow a plan frozen beforehand."
+    else:
+        under = f", under the hash {marks.plan}" if marks.plan else ""
+        yield f"The plan was frozen before the first answer{under}."
+    if marks.interim:
+        yield "The study was still open, so the results are interim."
+    yield f"The software was versejury {VERSION}."

@@ -6,16 +6,18 @@ from analysis.plan import OVERALL
 from analysis.report.report import Report
 from analysis.results import CriterionResult
 
-_RESERVED = frozenset("if else repeat while function for in next break".split())
+_RESERVED = frozenset({"if", "else", "repeat", "while", "function", "for", "in", "next", "break"})
 _READ = """\
-library(lmerTest)
-library(emmeans)
+suppressPackageStartupMessages({ library(lmerTest); library(emmeans) })
 emm_options(lmer.df = "satterthwaite", lmerTest.limit = Inf)
 
 ratings <- read.csv("ratings.csv", colClasses = "character", na.strings = character(),
                     check.names = FALSE, encoding = "UTF-8")
 names(ratings)[1] <- "participant"  # without the byte-order mark
-ratings[] <- lapply(ratings, function(text) sub("^'('*[-=+@])", "\\\\1", text))  # spreadsheet guards
+# A name that a spreadsheet would run as a formula was written with a ' before it.
+unguard <- function(text) sub("^'('*[-=+@])", "\\\\1", text)
+ratings[] <- lapply(ratings, unguard)
+names(ratings) <- unguard(names(ratings))
 ratings <- ratings[tolower(ratings$excluded) != "true" & ratings$score != "", ]
 ratings$score <- as.numeric(ratings$score)
 ratings$poem <- paste(ratings$condition, ratings$poem)
@@ -45,6 +47,7 @@ _PLANNED = """
     weigh <- function(side) levels(rows[[name]]) %in% side / length(side)
     known <- Filter(function(sides) all(unlist(sides) %in% rows[[name]]), planned)
     weights <- lapply(known, function(sides) weigh(sides[[1]]) - weigh(sides[[2]]))
+    names(weights) <- sapply(known, function(two) paste(sapply(two, toString), collapse = " - "))
     if (length(weights)) print(contrast(means, weights, adjust = "holm"))"""
 
 
@@ -54,7 +57,7 @@ def r_script(report: Report) -> str:
     head = [
         "# Fits the main model again. In this folder, run: Rscript refit.R",
         '# It needs install.packages(c("lmerTest", "emmeans")).',
-        *[f"# {report.marks.line()}"] * bool(report.marks.line()),
+        *([f"# {report.marks.line()}"] if report.marks.line() else []),
     ]
     if not fitted:
         return "\n".join([*head, 'message("These ratings allowed no model to be fitted.")\n'])
@@ -76,7 +79,7 @@ def r_script(report: Report) -> str:
     blocks = [
         "\n".join(head),
         "\n".join([_READ, *columns]),
-        _OVERALL * (OVERALL in analysis.criteria and OVERALL not in report.asked),
+        _OVERALL if OVERALL in analysis.criteria and OVERALL not in report.asked else "",
         planned,
         refit,
         f"fits <- list(\n{calls}\n)\n",
@@ -103,8 +106,7 @@ def _planned(report: Report, result: CriterionResult) -> tuple[str, str]:
         return "", "condition"
     contrasts = report.analysis.plan.planned(levels)
     sides = ",\n".join(f"  list({_strings(c.a)}, {_strings(c.b)})" for c in contrasts)
-    naming = 'names(planned) <- sapply(planned, function(sides) paste(lapply(sides, toString), collapse = " - "))'
-    return f"planned <- list(\n{sides}\n)\n{naming}", factor
+    return f"planned <- list(\n{sides}\n)", factor
 
 
 def _strings(texts: tuple[str, ...] | list[str]) -> str:

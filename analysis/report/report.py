@@ -8,7 +8,7 @@ import pandas as pd
 from analysis.inference.criteria import by_criterion, criterion_names
 from analysis.report.facts import CriterionFacts, StudyFacts
 from analysis.report.marks import Marks
-from analysis.results import Analysis
+from analysis.results import Analysis, CriterionResult
 
 MOST_POINTS = 11
 
@@ -35,6 +35,10 @@ class Report:
             self.analysis.interim or self.facts.interim,
             self.analysis.exploratory,
         )
+
+    @property
+    def primary(self) -> CriterionResult | None:
+        return self.analysis.criteria.get(self.analysis.primary or "")
 
     @cached_property
     def scores(self) -> dict[str, pd.DataFrame]:

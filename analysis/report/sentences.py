@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from analysis.plan import OVERALL
 from analysis.report.report import Report
 from analysis.report.tables.models import best_estimate
+from analysis.report.tables.table import effect_name
 from analysis.results import (
     Analysis,
     ChoiceResult,
@@ -28,12 +29,11 @@ def findings(source: Report | Analysis) -> list[str]:
     parts: list[Iterator[str] | Sequence[str]] = []
     if analysis.primary is not None:
         result = analysis.criteria[analysis.primary]
-        parts += [
-            _verdict(result, alpha),
-            _comparisons(result.comparisons, bool(result.contrasts), alpha),
-        ]
-        parts += [_equivalence(result.comparisons), _secondary(analysis), _agreement(result)]
-        parts.append(result.notes)
+        # Where nothing could be tested, the reason is the finding.
+        parts += [] if result.tests else [result.notes]
+        parts += [_verdict(result, alpha), _comparisons(result, alpha)]
+        parts += [_equivalence(result.comparisons), _secondary(analysis)]
+        parts += [result.notes if result.tests else (), _agreement(result)]
     if analysis.judgements:
         parts.append(_judgements(analysis.judgements, alpha))
     if analysis.choices:
@@ -80,35 +80,38 @@ def _extremes(result: CriterionResult, factor: str, *, shown: bool) -> Iterator[
         return
     low, high = min(means.values()), max(means.values())
     best, worst = ([name for name in means if means[name] == end] for end in (high, low))
+    top, bottom = f"{number(high)}, for {named(best)}", f"{number(low)}, for {named(worst)}"
     if low == high:
         yield f"The mean for {named(best)} was {number(high)}."
     elif shown:
-        yield f"The highest mean was {number(high)}, for {named(best)}, and the lowest {number(low)}, for {named(worst)}."
+        yield f"The highest mean was {top}, and the lowest {bottom}."
     else:
-        yield f"The means ran from {number(low)}, for {named(worst)}, to {number(high)}, for {named(best)}."
+        yield f"The means ran from {bottom}, to {top}."
 
 
-def _comparisons(pairs: Sequence[Comparison], planned: bool, alpha: float) -> Iterator[str]:
+def _comparisons(result: CriterionResult, alpha: float) -> Iterator[str]:
+    pairs, planned = result.comparisons, bool(result.contrasts)
     found = [pair for pair in pairs if pair.p_holm < alpha]
     if len(pairs) > 1:
-        kind = "planned comparisons" if planned else "pairs"
-        yield f"After Holm's correction, {len(found) or 'none'} of the {len(pairs)} {kind} differed."
+        share = "all" if len(found) == len(pairs) else f"{len(found) or 'none'} of the"
+        kind = "comparisons showed a difference" if planned else "pairs were shown to differ"
+        yield f"After Holm's correction, {share} {len(pairs)} {kind}."
     spelled = pairs if len(pairs) == 1 or (planned and len(pairs) <= _MOST_SPELLED_OUT) else found
     if len(spelled) > (MOST_NAMED if planned else _MOST_SPELLED_OUT):
         yield from _ranking(found, "was rated above")
-        return
-    for pair in spelled:
-        ahead, behind = _ordered(pair)
-        low, high = (
-            (pair.ci_low, pair.ci_high) if pair.estimate >= 0 else (-pair.ci_high, -pair.ci_low)
-        )
-        size = f"{number(abs(pair.estimate))} points"
-        evidence = f"{coverage(alpha)} CI {number(low)} to {number(high)}, "
-        evidence += f"{'corrected ' * (len(pairs) > 1)}{p_equals(pair.p_holm)}"
-        if pair.p_holm < alpha:
-            yield f"“{ahead}” was rated {size} above “{behind}” ({evidence})."
-        else:
-            yield f"The lead of “{ahead}” over “{behind}”, {size}, may be chance ({evidence})."
+    else:
+        yield from (_comparison(pair, alpha, corrected=len(pairs) > 1) for pair in spelled)
+
+
+def _comparison(pair: Comparison, alpha: float, *, corrected: bool) -> str:
+    ahead, behind = _ordered(pair)
+    low, high = sorted(end if pair.estimate >= 0 else -end for end in (pair.ci_low, pair.ci_high))
+    size = f"{number(abs(pair.estimate))} points"
+    p = f"corrected {p_equals(pair.p_holm)}" if corrected else p_equals(pair.p_holm)
+    evidence = f"{coverage(alpha)} CI {number(low)} to {number(high)}, {p}"
+    if pair.p_holm < alpha:
+        return f"“{ahead}” was rated {size} above “{behind}” ({evidence})."
+    return f"The lead of “{ahead}” over “{behind}”, {size}, may be chance ({evidence})."
 
 
 def _ordered(pair: Comparison | OddsComparison) -> tuple[str, str]:
@@ -135,29 +138,34 @@ def _equivalence(pairs: Sequence[Comparison]) -> Iterator[str]:
     if tested:
         margin = f"within {number(tested[0][1].margin)} points of each other"
         same = [named([pair.a, pair.b]) for pair, test in tested if test.equivalent]
-        if not same:
-            yield f"No two were shown to be equivalent, that is, {margin}."
+        if same:
+            shown = listed(
+                [f"({names})" if len(same) > 1 else names for names in same], most=MOST_NAMED
+            )
+            yield f"Shown to be equivalent, that is, {margin}: {shown}."
         else:
-            rest = f"; and {len(same) - MOST_NAMED} more" * (len(same) > MOST_NAMED)
-            yield f"Shown to be equivalent, that is, {margin}: {'; '.join(same[:MOST_NAMED])}{rest}."
+            yield f"No two were shown to be equivalent, that is, {margin}."
 
 
 def _secondary(analysis: Analysis) -> Iterator[str]:
-    found, not_found, untested = [], [], []
+    found: list[str] = []
+    not_found: list[str] = []
+    untested: list[str] = []
     for name, result in analysis.criteria.items():
         if result.primary:
             continue
         effects = [test for test in result.tests if test.p_across_criteria < analysis.plan.alpha]
         if effects and len(result.tests) > 1:
-            found.append(f"{name} (by {listed([e.factor.replace(':', ' × ') for e in effects])})")
+            found.append(f"{name} (by {listed([effect_name(e.factor) for e in effects])})")
         elif effects:
             found.append(f"{name} ({p_equals(effects[0].p_across_criteria)})")
         else:
             (not_found if result.tests else untested).append(name)
-    clauses = [f"differed in {listed(found)}"] * bool(found)
-    clauses += [f"were not shown to differ in {listed(not_found, last='or')}"] * bool(not_found)
+    clauses = [f"differed in {listed(found)}"] if found else []
+    clauses += [f"were not shown to differ in {listed(not_found, last='or')}"] if not_found else []
     if clauses:
-        yield f"On the secondary criteria, corrected across them, the conditions {', and '.join(clauses)}."
+        verdicts = ", and ".join(clauses)
+        yield f"On the secondary criteria, corrected across them, the conditions {verdicts}."
     if untested and analysis.criteria[str(analysis.primary)].tests:
         yield f"No test was possible for {listed(untested, last='or')}."
 
@@ -186,7 +194,8 @@ def _against_chance(share: Share, alpha: float) -> str:
 
 def _judgements(result: JudgementResult, alpha: float) -> Iterator[str]:
     if result.accuracy:
-        yield f"Asked “human or machine?”, participants were right {_against_chance(result.accuracy, alpha)}."
+        right = _against_chance(result.accuracy, alpha)
+        yield f"Asked “human or machine?”, participants were right {right}."
     if result.test:
         verb = "differed" if result.test.p < alpha else "were not shown to differ"
         yield f"The conditions {verb} in how often they were judged human: {_f(result.test)}."
@@ -215,8 +224,9 @@ def _choices(result: ChoiceResult, alpha: float) -> Iterator[str]:
 def _exclusions(analysis: Analysis) -> Iterator[str]:
     if analysis.n_excluded_participants or analysis.n_excluded_ratings:
         people, ratings = analysis.n_excluded_participants, analysis.n_excluded_ratings
-        whose = f"{counted(people, 'participant')} and " * bool(people)
-        yield f"The analysis excludes {whose}{counted(ratings, 'rating')}."
+        counts = {"participant": people, "rating": ratings}
+        excluded = [counted(count, what) for what, count in counts.items() if count]
+        yield f"The analysis excludes {listed(excluded)}."
     yield from (check.sentence for check in analysis.sensitivity)
 
 

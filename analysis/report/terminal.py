@@ -33,7 +33,8 @@ def print_report(report: Report, console: Console) -> None:
     for table in _tables(report):
         console.line()
         say(
-            table.caption + " (exploratory)" * (table.exploratory > report.marks.exploratory),
+            table.caption
+            + (" (exploratory)" if table.exploratory > report.marks.exploratory else ""),
             "bold",
         )
         console.print(_grid(table))
@@ -43,7 +44,7 @@ def print_report(report: Report, console: Console) -> None:
         notes += result.notes * (not result.primary)
         if result.formula or notes:
             console.line()
-            say(" ".join([f"{name}:", *[f"{result.formula}."] * bool(result.formula), *notes]))
+            say(" ".join([f"{name}:", *([f"{result.formula}."] if result.formula else []), *notes]))
     console.line()
     console.print(
         _text(f"{report.marks.line()} {report.analysis.signature}".strip(), "dim"), soft_wrap=True
@@ -62,10 +63,11 @@ def _tables(report: Report) -> Iterator[Table]:
 def _grid(table: Table) -> Grid:
     grid = Grid(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
     for column in table.columns:
-        side = "right" if column.numeric else "left"
-        grid.add_column(_text(column.heading), justify=side, overflow="fold")
+        grid.add_column(
+            _text(column.heading), justify="right" if column.numeric else "left", overflow="fold"
+        )
     for row in table.cells():
-        grid.add_row(*(_text(cell.text, "bold" * cell.bold) for cell in row))
+        grid.add_row(*(_text(cell.text, "bold" if cell.bold else "") for cell in row))
     return grid
 
 

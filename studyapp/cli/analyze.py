@@ -100,6 +100,8 @@ def _of_table(args: Namespace, reading: dict[str, Any]) -> "Report":
     dataset = read_dataset(args.source, **reading)
     for note in dataset.facts.reading_notes:
         print(f"versejury: {note}", file=sys.stderr)
+    if dataset.plan.interim and source.is_dir():  # It may have the name of its study.
+        print(f"versejury: {source} was exported while its study was open.", file=sys.stderr)
     dataset = dataset.withholding(args.withhold)
     return _report(_replanned(dataset if args.private else dataset.pseudonymised(), args), args)
 

@@ -65,12 +65,14 @@ def _commands(word: str) -> str:
 
 def fragment(body: str, marks: Marks) -> str:
     """A file to `\\input`."""
-    head = [f"% {marks.line()}"] * bool(marks.line()) + [_OWN_SCRIPT] * (r"\ownscript" in body)
+    head = ([f"% {marks.line()}"] if marks.line() else []) + (
+        [_OWN_SCRIPT] if r"\ownscript" in body else []
+    )
     return "\n".join([*head, body]) + "\n"
 
 
 def table_latex(table: Table, marks: Marks) -> str:
-    floats = [text for at, part in enumerate(table.parts()) for text in _floats(part, marks, at)]
+    floats = _all_floats(table, marks)
     for at in range(_FLOATS_A_FLUSH, len(floats), _FLOATS_A_FLUSH):
         floats[at] = f"\\clearpage\n{floats[at]}"
     needs = "% Needs \\usepackage{booktabs}. In a paper of two columns, change table to table*.\n"
@@ -82,13 +84,20 @@ def document(title: str, tables: Iterable[Table], marks: Marks) -> str:
         r"\documentclass[a4paper]{article}",
         r"\usepackage[margin=2cm]{geometry}",
         r"\usepackage{booktabs}",
+        "% Here each table stays where it is put.",
+        r"\makeatletter\renewenvironment{table}[1][]",
+        r"  {\par\bigskip\noindent\begin{minipage}{\linewidth}\def\@captype{table}}",
+        r"  {\end{minipage}\par\bigskip}\makeatother",
         r"\begin{document}",
         rf"\section*{{{escape(title)}}}",
         escape(marks.line()),
     ]
-    for at, table in enumerate(tables):
-        lines += [r"\clearpage"] * (at > 0 and at % 3 == 0) + [table_latex(table, marks)]
+    lines += [text for table in tables for text in _all_floats(table, marks)]
     return fragment("\n".join([*lines, r"\end{document}"]), marks)
+
+
+def _all_floats(table: Table, marks: Marks) -> list[str]:
+    return [text for at, part in enumerate(table.parts()) for text in _floats(part, marks, at)]
 
 
 def _floats(table: Table, marks: Marks, number: int) -> Iterator[str]:
@@ -96,7 +105,9 @@ def _floats(table: Table, marks: Marks, number: int) -> Iterator[str]:
     rows = [[Cell(column.heading, False) for column in table.columns], *table.cells()]
     widths = [max(len(row[at].text) for row in rows) for at in range(len(table.columns))]
     length = ROWS_A_PAGE // -(-max(1, *widths) // WIDEST_CELL)
-    label = "-".join(["tab:" + table.name.replace("_", "-"), *[str(number + 1)] * (number > 0)])
+    label = "-".join(
+        ["tab:" + table.name.replace("_", "-"), *([str(number + 1)] if number > 0 else [])]
+    )
     caption = f"{table.caption}{'' if table.caption.endswith('?') else '.'} {table.note}"
     for shown in _column_groups(widths):
         for start in range(1, len(rows), max(1, length)):
@@ -111,7 +122,7 @@ def _floats(table: Table, marks: Marks, number: int) -> Iterator[str]:
                     *[r"\toprule", lines[0], r"\midrule", *lines[1:], r"\bottomrule"],
                     r"\end{tabular}",
                     rf"\caption{{{escape(f'{caption} {table.marked(marks).line(short=True)}')}}}",
-                    *[rf"\label{{{label}}}"] * bool(label),
+                    *([rf"\label{{{label}}}"] if label else []),
                     r"\end{table}",
                 ]
             )
@@ -138,4 +149,4 @@ def _row(cells: Sequence[Cell]) -> str:
         rf"\textbf{{{escape(cell.text)}}}" if cell.bold else escape(cell.text) for cell in cells
     ]
     # After a rule or the end of a row, LaTeX would take a leading [ or * as an option.
-    return "{}" * texts[0].startswith(("[", "*")) + " & ".join(texts) + r" \\"
+    return ("{}" if texts[0].startswith(("[", "*")) else "") + " & ".join(texts) + r" \\"

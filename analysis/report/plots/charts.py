@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from math import ceil, floor
 
 from anyascii import anyascii
 
 from analysis.report.report import Report
-from analysis.report.tables.models import best_estimate
+from analysis.report.tables.models import best_estimate, letters_note
 from analysis.report.tables.scores import answer_counts
 from analysis.report.tables.table import difference_name
 from analysis.results import Comparison, Mean
@@ -76,7 +77,7 @@ def _under_headings(rows: Sequence[tuple[str, Row]]) -> list[Row]:
     return [
         row
         for heading in headings
-        for row in [Row(heading, heading=True)] * (len(headings) > 1)
+        for row in ([Row(heading, heading=True)] if len(headings) > 1 else [])
         + [row for own, row in rows if own == heading]
     ]
 
@@ -95,7 +96,7 @@ def _criterion_charts(report: Report, name: str) -> Iterator[Chart]:
     if name in report.asked:
         counts = answer_counts(report, name)
         rows = [Row(str(c), shares=tuple(row / row.sum())) for c, row in counts.iterrows()]
-        caption = f"The share of ratings of {name} that gave each score."
+        caption = f"The share of ratings ({name}) that gave each score."
         yield Chart(
             name, "answers", caption, {name: rows}, "Share of ratings", (0, 1),
             percent=True, legend=tuple(counts.columns),
@@ -114,12 +115,13 @@ def _means(report: Report, name: str, kind: str, means: Sequence[Mean]) -> Chart
     ]
     level = coverage(report.analysis.plan.alpha)
     fitted = any(mean.ci_low is not None for mean in means)
-    caption = f"Mean rating of {name}{f', with {level} confidence intervals' * fitted}."
-    caption += " Each grey dot is a poem." * bool(dots)
-    caption += " Those that share a letter were not shown to differ." * any(
-        m.letters for m in means
-    )
-    axis = f"Mean rating{f' ({level} CI)' * fitted}"
+    caption, axis = f"Mean ratings ({name}).", "Mean rating"
+    if fitted:
+        caption = f"Mean ratings ({name}), with {level} confidence intervals."
+        axis = f"Mean rating ({level} CI)"
+    if dots:
+        caption += " Each grey dot is a poem."
+    caption += letters_note(report.analysis, means)
     return Chart(name, kind, caption, {name: _under_headings(rows)}, axis, report.scale(name))
 
 
@@ -128,7 +130,9 @@ def _overview(report: Report, charts: Sequence[Chart]) -> Chart:
     # A condition may lack a criterion, so the panels are lined up by heading and label.
     keyed = {title: dict(_keyed(rows)) for title, rows in panels.items()}
     keys = {key: row for rows in keyed.values() for key, row in rows.items()}
-    scales = {chart.limits for chart in charts if chart.limits}
+    # Narrow panels across the whole scale would hide the intervals behind the dots.
+    rows = [row for panel in panels.values() for row in panel]
+    ends = [end for row in rows for end in (row.value, row.low, row.high) if end is not None]
     return replace(
         charts[0],
         subject="",
@@ -136,12 +140,12 @@ def _overview(report: Report, charts: Sequence[Chart]) -> Chart:
         f"{coverage(report.analysis.plan.alpha)} confidence intervals.",
         panels={
             title: [
-                replace(rows.get(key, Row(row.label, heading=row.heading)), dots=())
+                replace(own.get(key, Row(row.label, heading=row.heading)), dots=())
                 for key, row in keys.items()
             ]
-            for title, rows in keyed.items()
+            for title, own in keyed.items()
         },
-        limits=(min(low for low, _ in scales), max(high for _, high in scales)),
+        limits=(floor(2 * min(ends)) / 2, ceil(2 * max(ends)) / 2),
     )
 
 
@@ -173,9 +177,9 @@ def _differences(report: Report, name: str, comparisons: Sequence[Comparison]) -
     if len(rows) < len(comparisons):
         title = f"{name}: the {len(rows)} clearest of {len(comparisons):,}"
     caption = (
-        f"Differences in {name}, with uncorrected {coverage(plan.alpha)} confidence intervals. "
+        f"Differences ({name}), with uncorrected {coverage(plan.alpha)} confidence intervals. "
         f"A filled dot has p < {plan.alpha:g} after Holm's correction."
-    ) + " The band is the equivalence margin." * bool(plan.equivalence_margin)
+    ) + (" The band is the equivalence margin." if plan.equivalence_margin else "")
     axis = f"Difference in points ({coverage(plan.alpha)} CI)\nFilled: Holm p < {plan.alpha:g}"
     return Chart(
         name, "differences", caption, {title: _under_headings(rows)}, axis,
@@ -220,7 +224,7 @@ def _group_charts(report: Report) -> Iterator[Chart]:
         title = f"{grouping.criterion} by {grouping.question}"
         if rows:
             yield Chart(
-                grouping.question, "groups", f"Mean rating of {title}, with {level} intervals.",
+                grouping.question, "groups", f"Mean ratings ({title}), with {level} intervals.",
                 {title: _under_headings(rows)}, f"Mean rating ({level} CI)",
                 report.scale(grouping.criterion), exploratory=grouping.exploratory,
             )  # fmt: skip

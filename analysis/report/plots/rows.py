@@ -23,7 +23,7 @@ from analysis.report.plots.charts import Chart, Row
 PANELS_ACROSS = 4
 _LABEL_CHARACTERS = 30
 _LINE, _PAD = 0.135, 0.07
-_NARROWEST_PANEL = 1.15
+_NARROWEST_PANEL = 0.95
 
 
 def draw(chart: Chart, marks: Marks) -> Figure:
@@ -38,6 +38,7 @@ def draw(chart: Chart, marks: Marks) -> Figure:
         tags = max(_width(row.tag) for panel in chart.panels.values() for row in panel)
         right = max(0.2 if chart.percent else 0.14, tags + 2 * _PAD)
         across = min(len(chart.panels), PANELS_ACROSS)
+        right += _PAD if across > 1 else 0  # so that letters lie nearer their own panel
         width = style.COLUMN_WIDTH if across == 1 else style.PAGE_WIDTH * min(1, 0.4 + across / 5)
         width = max(width, left + across * (right + (_NARROWEST_PANEL if across > 1 else 1.6)))
         panel_width = (width - left) / across - right
@@ -59,7 +60,7 @@ def draw(chart: Chart, marks: Marks) -> Figure:
             _text(figure, x, y + tall + top - _PAD, title, va="top", weight="bold")
             for place, (label, row) in enumerate(zip(labels, panel, strict=True)):
                 middle = y + tall * (1 - (place + 0.5) / len(rows))
-                _text(figure, x + panel_width + _PAD, middle, row.tag, color=style.GREY)
+                _text(figure, x + panel_width + _PAD / 2, middle, row.tag, color=style.GREY)
                 if at % across == 0 and row.heading:
                     _text(figure, _PAD, middle, label, weight="bold")
                 elif at % across == 0:
@@ -83,7 +84,7 @@ def _panel(axes: Axes, chart: Chart, rows: Sequence[Row], ticks: int) -> None:
         axes.set_xticks([0, 0.25, 0.5, 0.75, 1])
         axes.xaxis.set_major_formatter(PercentFormatter(1))
     else:
-        whole = chart.limits is not None and chart.limits[1] - chart.limits[0] > 1
+        whole = chart.limits is not None and chart.limits[1] - chart.limits[0] > 1.5
         axes.xaxis.set_major_locator(MaxNLocator(ticks + whole, steps=[1, 2, 5, 10], integer=whole))
 
 

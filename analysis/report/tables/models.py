@@ -14,6 +14,7 @@ from analysis.report.tables.table import (
     Table,
     count,
     decimal,
+    effect_name,
     interval,
     probability,
     text,
@@ -28,7 +29,8 @@ def model_tables(analysis: Analysis) -> Iterator[Table]:
     yield _means(analysis, "means", "Mean ratings", lambda result: result.means)
     yield _means(analysis, "cells", "Mean ratings of each combination", lambda result: result.cells)
     yield _tests(analysis)
-    yield _comparisons(analysis, "contrasts", "Planned comparisons")
+    chosen = "Chosen" if analysis.exploratory else "Planned"
+    yield _comparisons(analysis, "contrasts", f"{chosen} comparisons")
     yield _comparisons(analysis, "pairs", "Pairwise differences")
     yield _equivalence(analysis)
     yield _cross_checks(analysis)
@@ -68,18 +70,29 @@ def _summary(analysis: Analysis) -> Table:
     def column(name: str) -> Column:
         def show(record: Record) -> str:
             estimate, se, letters = (record[f"{name}_{part}"] for part in parts)
-            return f"{number(estimate)} {'' if se is None else f'({number(se)})'} {letters or ''}".strip()
+            shown = (number(estimate), None if se is None else f"({number(se)})", letters)
+            return " ".join(filter(None, shown))
 
         return Column(name, show, numeric=False)
 
-    lettered = any(mean.letters for result in analysis.criteria.values() for mean in result.means)
-    return Table(
-        "summary",
-        "Ratings by condition",
-        list(rows.values()),
-        [*_levels(rows.values()), *map(column, analysis.criteria)],
-        "Means estimated by the mixed model, with standard errors; a raw mean has none."
-        + f" {LETTERS}" * lettered,
+    means = [mean for result in analysis.criteria.values() for mean in result.means]
+    note = "Means estimated by the mixed model, with standard errors in brackets."
+    if any(mean.se is None for mean in means):
+        note += " One without is a raw mean, where no model could be fitted."
+    columns = [*_levels(rows.values()), *map(column, analysis.criteria)]
+    note += letters_note(analysis, means)
+    return Table("summary", "Ratings by condition", list(rows.values()), columns, note)
+
+
+def letters_note(analysis: Analysis, means: Iterable[Mean]) -> str:
+    """A sentence to add to a caption, if there are letters to explain."""
+    if not any(mean.letters for mean in means):
+        return ""
+    planned = any(result.contrasts for result in analysis.criteria.values())
+    return (
+        f" {LETTERS} The letters compare all pairs, and are exploratory."
+        if planned
+        else f" {LETTERS}"
     )
 
 
@@ -100,10 +113,11 @@ def _means(
         decimal("SD", "sd"),
         decimal("Estimate", "estimate"),
         interval(analysis.plan.alpha),
-        *[text("Group", "letters")] * lettered,
+        *([text("Group", "letters")] if lettered else []),
     ]
-    note = (
-        "Mean and SD are of the raw scores; the estimate is the model's." + f" {LETTERS}" * lettered
+    note = "Mean and SD are of the raw scores; the estimate is the model's."
+    note += letters_note(
+        analysis, (m for result in analysis.criteria.values() for m in part(result))
     )
     return Table(name, title, records, columns, note, split_by="criterion")
 
@@ -128,7 +142,7 @@ def _comparisons(analysis: Analysis, name: str, title: str) -> Table:
     found = _records(analysis, lambda result: getattr(result, name))
     left_out = {"equivalence", "exploratory"} | ({"name"} if name == "pairs" else set())
     columns = [
-        *[text("Factor", "factor")] * (len({record["factor"] for record in found}) > 1),
+        *([text("Factor", "factor")] if len({record["factor"] for record in found}) > 1 else []),
         COMPARISON,
         decimal("Difference", "estimate"),
         interval(alpha),
@@ -239,7 +253,7 @@ def _agreement(analysis: Analysis) -> Table:
 
 def _variances(analysis: Analysis) -> Table:
     columns = [
-        Column("Source", lambda record: record["source"].replace(":", " × "), numeric=False),
+        Column("Source", lambda record: effect_name(record["source"]), numeric=False),
         decimal("Variance", "variance", 3),
         Column("Share", lambda record: percent(record["share"])),
     ]

@@ -53,7 +53,11 @@ def people_tables(report: Report) -> Iterator[Table]:
             Column(
                 "Decision", lambda r: "included" if r["included"] else "excluded", numeric=False
             ),
-            *[text("Reason", "reason")] * any(overrule.reason for overrule in facts.overrules),
+            *(
+                [text("Reason", "reason")]
+                if any(overrule.reason for overrule in facts.overrules)
+                else []
+            ),
         ],
     )
     yield _sensitivity(analysis)
@@ -76,7 +80,7 @@ def _sensitivity(analysis: Analysis) -> Table:
     columns = [
         text("Criterion", "criterion"),
         text("Sample", "sample"),
-        *[EFFECT] * (len({record["factor"] for record in records}) > 1),
+        *([EFFECT] if len({record["factor"] for record in records}) > 1 else []),
         count("Ratings", "n"),
         *F_TEST,
         probability("p", "p_across_criteria", alpha),

@@ -53,7 +53,7 @@ def _in_order(report: Report, conditions: pd.Index) -> list[str]:
 
 
 def _records(frame: pd.DataFrame) -> list[dict[str, Any]]:
-    rows = frame.to_numpy(dtype=object, na_value=None).tolist()
+    rows = frame.astype(object).where(frame.notna(), None).to_numpy().tolist()
     return [dict(zip(map(str, frame.columns), row, strict=True)) for row in rows]
 
 

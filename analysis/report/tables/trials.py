@@ -91,7 +91,7 @@ def _odds(name: str, title: str, pairs: Sequence[OddsComparison], alpha: float) 
         COMPARISON,
         decimal("Log odds", "estimate"),
         interval(alpha),
-        *[_percent("Chance", "chance")] * chances,
+        *([_percent("Chance", "chance")] if chances else []),
         probability("p", "p"),
         probability("Holm p", "p_holm", alpha),
     ]
@@ -99,6 +99,6 @@ def _odds(name: str, title: str, pairs: Sequence[OddsComparison], alpha: float) 
         {key: value for key, value in asdict(pair).items() if chances or key != "chance"}
         for pair in pairs
     ]
-    note = "The chance is that of the first condition's poem being chosen. " * chances
+    note = "The chance is that of the first condition's poem being chosen. " if chances else ""
     note += f"The intervals are not corrected. Bold: below {alpha:g} after Holm's correction."
     return Table(name, title, records, columns, note)
