@@ -31,9 +31,7 @@ def main() -> None:
     )
     parser.add_argument("--client", type=Path, default=ROOT.parent / "shared/peers/load.py")
     parser.add_argument("--pearmut", type=Path, default=ROOT / ".pearmut", help="its environment")
-    parser.add_argument(
-        "--large", action="store_true", help="add 10,000, without Pearmut"
-    )
+    parser.add_argument("--large", action="store_true", help="add 10,000, without Pearmut")
     args = parser.parse_args()
     for path in (args.client, args.pearmut):
         if not path.exists():

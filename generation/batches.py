@@ -12,7 +12,7 @@ from generation.model.learnt import Model
 from generation.poems import Poem
 from generation.series import Series, with_poems
 from generation.settings import SEARCHED, SettingError, Settings
-from generation.workers import Workers
+from generation.workers import MAX_WORKERS, Workers
 from generation.writing import Order, prepare, write
 from userfiles.errors import UserError
 
@@ -81,7 +81,7 @@ def write_poems(
 def top_poems(
     corpus: CorpusSpec, settings: Settings, top: int, count: int = 1, *, seed: int = 0
 ) -> list[Poem]:
-    """The best poems of each of `count` searches, best first. Those of one search are near twins."""
+    """The best poems of each of `count` searches, best first. One search gives near twins."""
     if settings.method not in SEARCHED:
         raise SettingError("top", f"only a search has runners-up: {', '.join(SEARCHED)}.")
     _check_count("top", top, MAX_TOP)
@@ -120,6 +120,8 @@ def batch_seed(seed: int, name: str) -> int:
 def _write(
     batches: Sequence[Batch], seeds: Sequence[int], workers: int | None, progress: Progress
 ) -> list[Written]:
+    if workers is not None:
+        _check_count("workers", workers, MAX_WORKERS)
     models: dict[CorpusSpec, Model] = {}
     for batch in batches:
         with _blaming(batch):

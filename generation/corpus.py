@@ -16,6 +16,7 @@ from generation.reading.entries import Dropped, Entry, FileReport, OwnPoem
 from generation.reading.passages import Passage, find_passages
 from generation.reading.sources import Source, base_name, gather_files
 from userfiles.errors import UserError
+from userfiles.version import VERSION
 
 __all__ = [
     "Corpus",
@@ -85,7 +86,7 @@ class CorpusSpec:
             for file in gather_files(self.sources)
         ]
         sample = (self.size, self.size_unit, self.seed) if self.size else None
-        return _digest([rules_version(), files, self.language, self.encoding, sample])
+        return _digest([VERSION, rules_version(), files, self.language, self.encoding, sample])
 
 
 def rules_version() -> str:

@@ -38,8 +38,8 @@ def _search(settings: Settings) -> list[str]:
     by_tag = ", part of speech by part of speech" if settings.method in ("pos", "hybrid") else ""
     unit = "token" if settings.method in ASTAR else "syllable"
     sentences = [
-        f"For each poem{_size(settings)}, a vocabulary of {settings.sample_ratio} tokens per {unit} "
-        f"was sampled from {pool}{by_tag}.",
+        f"For each poem{_size(settings)}, a vocabulary of {settings.sample_ratio} tokens per "
+        f"{unit} was sampled from {pool}{by_tag}.",
         f"A* search, bounded to {settings.search_width:,} partial poems at each position, sought "
         "the likeliest poem that uses each sampled token at most once, under a "
         f"{_gram(settings)} model with modified Kneser-Ney smoothing that also scores the ends of "

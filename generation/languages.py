@@ -37,6 +37,12 @@ _LETTERS = r"[\p{L}\p{N}][\p{L}\p{N}\p{M}\u200c\u200d]*"
 _WORD = regex.compile(rf"({_LETTERS}(?:['\-·]{_LETTERS})*)")
 _SPACE_BEFORE_MARK = re.compile(rf" (?=[ \"'“”«»()\[\]_*]{{0,4}}(?:[{_MARKS}–―|]|-(?!\w)))")
 _CYRILLIC = re.compile("[а-я]")
+# Ways of typing that would make two words of one, or two spellings of one word.
+_MENDS = {
+    "en": [(re.compile(r" '(?<=\w ')(?=(?:s|d|m|ll|re|ve)(?![\w']))"), "'")],
+    "hi": [(re.compile("[\u200c\u200d]"), "")],
+    "uk": [(re.compile('["”](?<=[бпвмфр].)(?=[яюєї])'), "'"), (re.compile("\u0301"), "")],
+}
 _CLOSERS = "\"'’”»“‘)]_* —–-"
 
 
@@ -74,7 +80,7 @@ def is_word(token: str) -> bool:
 
 def ends_sentence(line: str) -> bool:
     """Whether a line of text ends with a sentence, closing quotes and dashes aside."""
-    return line.rstrip(_CLOSERS)[-1:] in SENTENCE_ENDS
+    return line.rstrip(_CLOSERS)[-1:].replace("|", "।") in SENTENCE_ENDS
 
 
 def tokenize(line: str, language: str = "en") -> list[str]:
@@ -99,8 +105,11 @@ def token_stream(lines: Iterable[str], language: str = "en") -> list[str]:
     text = unicodedata.normalize("NFC", text.lower())
     for apostrophe in "’‘ʼ`´":
         text = text.replace(apostrophe, "'")
+    text = text.replace("\u00ad", "").replace("\u2060", "")
     for space in "\t\r\u00a0\u202f\u2009":
         text = text.replace(space, " ")
+    for pattern, mended in _MENDS.get(base, ()):
+        text = pattern.sub(mended, text)
     # Once marks cling to the word before them, what stands between two spaces can be split
     # alone, and only once however often it occurs.
     text = _SPACE_BEFORE_MARK.sub("", text).replace(LINE_END, f" {LINE_END} ")
@@ -120,6 +129,8 @@ class _Splits(dict[str, tuple[str, ...]]):
             text = chunk.replace("i", "і")  # Typists often put the Latin letter for it.
         if text.isalpha():
             tokens: tuple[str, ...] = (text,)
+        elif text in ABBREVIATIONS:
+            tokens = (text[:-1],)
         elif text[-1] in _MARKS and text[:-1].isalpha():
             tokens = (text[:-1], text[-1])
         else:

@@ -12,10 +12,11 @@ import numpy as np
 from generation.methods.request import Taken, shared_runs
 from generation.model.arrays import ABSENT, Keys, find
 from generation.poems import Poem
-from generation.settings import SEARCHED, SettingError, Settings
+from generation.settings import SEARCHED, TEMPLATED, SettingError, Settings
 from generation.writing import Order
 
-_WAVE = 10
+_TEMPLATE_WAVE = 16
+_FREE_WAVE = 4  # Without a template poems clash so often that a wider wave is mostly wasted.
 
 
 class Series:
@@ -35,14 +36,15 @@ class Series:
 
     def orders(self) -> list[Order]:
         """Settles the drafts that can be, and asks for the missing and the clashing ones."""
-        wave = _WAVE if self.settings.method in SEARCHED else 1
+        method = self.settings.method
+        wave = _TEMPLATE_WAVE if method in TEMPLATED else _FREE_WAVE if method in SEARCHED else 1
         orders, taken = [], self._taken
         for number in range(len(self.poems), min(len(self.poems) + wave, self.count)):
             poem, known = self._drafts.get(number, (None, taken))
             if poem is None or _clashes(poem, taken, known):
                 orders.append(Order(self.settings, self.seed, number, taken))
                 continue
-            taken = with_poems(taken, self.settings.method, [(poem.tokens, poem.passage)])
+            taken = with_poems(taken, method, [(poem.tokens, poem.passage)])
             if not orders:
                 self.poems.append(poem)
                 self._taken = taken
@@ -62,7 +64,7 @@ def with_poems(
     runs: list[Keys] = [taken.runs]
     lines: set[str] = set()
     for tokens, passage in poems:
-        runs.append(shared_runs(list(tokens)))
+        runs.append(shared_runs(tokens, method))
         lines.update(passage)
     if method == "human":
         return Taken(barred_lines=taken.barred_lines | lines)
@@ -77,4 +79,4 @@ def _clashes(poem: Poem, taken: Taken, known: Taken) -> bool:
     worn = known.worn_lines.isdisjoint(poem.passage) and not taken.worn_lines.isdisjoint(
         poem.passage
     )
-    return worn or bool((find(taken.runs, shared_runs(poem.tokens)) != ABSENT).any())
+    return worn or bool((find(taken.runs, shared_runs(poem.tokens, poem.method)) != ABSENT).any())

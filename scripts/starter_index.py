@@ -30,7 +30,7 @@ class Book(NamedTuple):
 
 
 BOOKS = [
-    Book("Lyrical Ballads I", "William Wordsworth", range(1304926, 1307856)),
+    Book("Lyrical Ballads I", "Wordsworth and Coleridge", range(1304926, 1307856)),
     Book("Lyrical Ballads II", "William Wordsworth", range(1307875, 1311003)),
     Book("Poems", "Samuel Taylor Coleridge", range(1359812, 1361594)),
     Book("Poems of 1820", "John Keats", range(1682747, 1685986)),

@@ -5,18 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from generation.languages import OPENING_MARKS, words
-from generation.methods.request import (
-    SHARED_RUN,
-    Draft,
-    Request,
-    too_much_copying,
-    too_much_repeating,
-)
+from generation.methods.request import Draft, Request, holds, refusal
 from generation.methods.shapes import draw_shape, leeway, prepare_shapes
 from generation.methods.words import known_words
-from generation.model.arrays import ABSENT, Flags, Ints, Keys, find
+from generation.model.arrays import Ints, Keys
 from generation.model.learnt import Model
-from generation.model.runs import run_keys
 from generation.model.text import BOUNDARY, Text
 from generation.settings import SettingError, Settings
 from generation.typesetting import break_lines
@@ -35,22 +28,19 @@ def prepare(model: Model, settings: Settings) -> None:
 
 def write(request: Request) -> list[Draft]:
     model, settings, rng = request.model, request.settings, request.rng
-    chain, rules = model.chain(settings.order), request.forbidden
+    chain = model.chain(settings.order)
     opening, places = _opening(model, settings)
     shape = draw_shape(request)
-    walks = draws = uncopied = 0
-    at_once = _FIRST_WALKS
+    walks, draws, repeated, at_once = 0, 0, False, _FIRST_WALKS
     while draws < MAX_DRAWS and walks < _MAX_WALKS:
         steps = round(1.3 * shape.length) + 4  # Sentence boundaries take steps too.
         rows = chain.walk(rng.choice(places, at_once), steps, rng)
         rows = np.hstack([np.tile(opening, (at_once, 1)), rows])
         rows, stops = _ended(rows, shape.length, settings.ending == "cut", model.text)
         keys, sizes = _words(rows, stops, model)
-        clear = np.ones(len(rows), bool)
-        for length, runs in reversed(rules):  # The copy limit first.
-            if length == SHARED_RUN and runs is request.taken.runs:
-                uncopied += int(clear.sum())
-            clear &= ~_holds(keys, sizes, length, runs)
+        original = ~holds(keys, sizes, request.copying)
+        clear = original & ~holds(keys, sizes, request.repeating)
+        repeated |= bool(original.any())
         if clear.any():
             row = int(clear.argmax())
             tokens = model.text.decode(rows[row, : stops[row]])
@@ -65,7 +55,7 @@ def write(request: Request) -> list[Draft]:
             f"no walk through the corpus ended a sentence near {shape.length} tokens. "
             "Change `length`, or set `ending` to cut.",
         )
-    raise too_much_repeating(request, draws) if uncopied else too_much_copying(settings, draws)
+    raise refusal(request, draws, repeated)
 
 
 def _ended(rows: Ints, length: int, cut: bool, text: Text) -> tuple[Ints, Ints]:
@@ -85,12 +75,6 @@ def _words(rows: Ints, stops: Ints, model: Model) -> tuple[Keys, Ints]:
     counted = model.text.is_word[rows] & (np.arange(rows.shape[1]) < stops[:, None])
     packed = np.take_along_axis(rows, np.argsort(~counted, axis=1, kind="stable"), axis=1)
     return model.word_keys[packed], counted.sum(axis=1)
-
-
-def _holds(keys: Keys, sizes: Ints, length: int, runs: Keys) -> Flags:
-    own = run_keys(keys, length)
-    rows, starts = np.nonzero(np.arange(own.shape[1]) + length <= sizes[:, None])
-    return np.bincount(rows[find(runs, own[rows, starts]) != ABSENT], minlength=len(keys)) > 0
 
 
 def _opening(model: Model, settings: Settings) -> tuple[Ints, Ints]:

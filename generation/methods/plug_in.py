@@ -7,11 +7,10 @@ from typing import Any
 import numpy as np
 
 from generation.languages import is_word, tokenize
-from generation.methods.request import Draft, Request, too_much_copying, too_much_repeating
+from generation.methods.request import Draft, Request, holds, refusal
 from generation.methods.shapes import draw_shape, prepare_shapes
-from generation.model.arrays import ABSENT, find
 from generation.model.learnt import Model
-from generation.model.runs import run_keys, word_keys
+from generation.model.runs import word_keys
 from generation.settings import SettingError, Settings, plug_ins
 
 MAX_DRAWS = 100  # fewer than for `markov`, since each may cost a call to a language model
@@ -36,7 +35,7 @@ def prepare(model: Model, settings: Settings) -> None:
 
 def write(request: Request) -> list[Draft]:
     model, settings = request.model, request.settings
-    function, rules = _function(settings.method), request.forbidden
+    function = _function(settings.method)
     repeated = False
     for draw in range(MAX_DRAWS):
         shape = draw_shape(request)
@@ -52,17 +51,11 @@ def write(request: Request) -> list[Draft]:
             raise SettingError(
                 "method", f"the plug-in {settings.method!r} returned {text!r}, not a poem's text."
             )
-        broken = [
-            runs for size, runs in rules if (find(runs, run_keys(keys, size)) != ABSENT).any()
-        ]
-        if not broken:
-            return [Draft(lines, draw, {"keywords": request.keywords})]
-        repeated |= all(runs is request.taken.runs for runs in broken)
-    raise (
-        too_much_repeating(request, MAX_DRAWS)
-        if repeated
-        else too_much_copying(settings, MAX_DRAWS)
-    )
+        if not holds(keys[None], np.array([len(keys)]), request.copying):
+            if not holds(keys[None], np.array([len(keys)]), request.repeating):
+                return [Draft(lines, draw, {"keywords": request.keywords})]
+            repeated = True
+    raise refusal(request, MAX_DRAWS, repeated)
 
 
 def _function(method: str) -> Callable[[Commission], object]:

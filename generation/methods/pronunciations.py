@@ -11,17 +11,23 @@ from typing import NamedTuple
 from generation.model.tags import spellings
 from generation.verse_forms import EITHER, STRONG, WEAK
 
-_NEVER_STRONG = frozenset("a an the of and nor than 'tis".split())
-_UNSTRESSED = frozenset(
-    """am are art as at be been but by can could did do dost doth for from had has hast hath have
-    he her him his how i if in is it its like may me might must my no not o oh on or our shall she
-    should so some such that thee their them then there these they this those thou though through
-    thus thy till to too up us was we were what when where which while who whom whose will with
-    would ye yet you your all each now one own more most here""".split()
+
+def _words(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+_NEVER_STRONG = _words("a an the of and nor than 'tis")
+_UNSTRESSED = _words(
+    """all am are art as at be been but by can could did do dost doth each for from had has hast
+    hath have he her here him his how i if in is it its like may me might more most must my no not
+    now o oh on one or our own shall she should so some such that thee their them then there these
+    they this those thou though through thus thy till to too up us was we were what when where
+    which while who whom whose will with would ye yet you your"""
 )
 # They would end a line in the middle of a phrase.
-_NEVER_LAST = frozenset(
-    "as at but by for from has had hath his i if in its my or our their thy till to with your".split()
+_NEVER_LAST = _words(
+    """as at but by for from had has hast hath his i if in its my or our their thy till to which
+    with your"""
 )
 _POETIC = {
     "o'er": "AO1 R",

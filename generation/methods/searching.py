@@ -7,8 +7,8 @@ from typing import Any
 import numpy as np
 
 from generation.languages import OPENING_MARKS
-from generation.methods.request import Draft, Request, too_much_copying, too_much_repeating
-from generation.model.arrays import Ints
+from generation.methods.request import Draft, Request, refusal
+from generation.model.arrays import Flags, Ints
 from generation.model.learnt import Model
 from generation.model.text import Text
 from generation.search.astar import search
@@ -52,10 +52,8 @@ def best_poems(
 
     for problem in failures[:3]:
         if search(replace(problem, forbidden=()), settings.search_width):
-            copy_limit = problem.forbidden[-1:] if settings.max_copied_words else ()
-            if search(replace(problem, forbidden=copy_limit), settings.search_width):
-                raise too_much_repeating(request, len(failures))
-            raise too_much_copying(settings, len(failures))
+            original = search(replace(problem, forbidden=request.copying), settings.search_width)
+            raise refusal(request, len(failures), bool(original))
     raise hopeless
 
 
@@ -63,7 +61,6 @@ def pose(plan: Plan, request: Request) -> Problem:
     model, settings = request.model, request.settings
     text = model.text
     surprise = -np.log(np.maximum(text.counts, 1) / text.counts.sum())
-    is_closing = ~text.is_word & ~text.among(OPENING_MARKS)
     return Problem(
         ngrams=model.ngrams(settings.order),
         stages=plan.stages,
@@ -71,12 +68,22 @@ def pose(plan: Plan, request: Request) -> Problem:
         bonus=settings.rarity_bonus * surprise * text.is_word,
         is_word=text.is_word,
         is_end=text.is_end,
-        is_closing=is_closing,
+        clashes=model.part("clashes", lambda: _clashes(model)),
         word_keys=model.word_keys,
-        forbidden=request.forbidden,
+        forbidden=[*request.copying, *request.repeating],
         no_repeat=None if settings.method in TEMPLATED else ECHO,
         finished=plan.finished,
     )
+
+
+def _clashes(model: Model) -> list[tuple[Flags, Flags]]:
+    """A closing mark must follow a word, and English says "a sea" but "an ocean"."""
+    text = model.text
+    clashes = [(~text.is_word, ~text.is_word & ~text.among(OPENING_MARKS))]
+    if model.is_english:
+        vowel = text.among(word for word in text.vocabulary if word[0] in "aeiou")
+        clashes += [(text.among(["a"]), vowel), (text.among(["an"]), ~vowel)]
+    return clashes
 
 
 def _draft(found: Found, plan: Plan, problem: Problem, text: Text, rejected: int) -> Draft:

@@ -63,7 +63,7 @@ def _own_line(line: str, model: Model) -> list[Position]:
     for place, part in enumerate(_SLOT.split(line)):
         if place % 2:
             positions.append(_own_slot(part, model))
-        else:  # The tokeniser keeps a closing mark only after a word, so one stands in for the slot.
+        else:  # The tokeniser keeps a mark only after a word, so one stands in for the slot.
             tokens = tokenize(f"x {part}" if place else part, model.spec.language)[bool(place) :]
             positions += [Position(word=token) for token in tokens]
     return [position for position in positions if position.word not in OPENING_MARKS]

@@ -3,9 +3,11 @@
 from collections import defaultdict
 from collections.abc import Mapping
 from functools import cache
+from itertools import accumulate
 
 import numpy as np
 
+from generation.languages import is_word
 from generation.methods.pronunciations import Pronunciation, pronounce
 from generation.methods.request import Draft, Request, require_english
 from generation.methods.searching import Plan, best_poems, prepare_search
@@ -17,9 +19,11 @@ from generation.settings import SettingError, Settings
 from generation.verse_forms import UNRHYMED, VerseForm
 
 _RHYME_WORDS = 8  # offered to each line
+_RHYME_CANDIDATES = 4_000  # the likeliest words; rarer ones would only make weak lines
 _CAESURA = 4  # A comma may fall this many syllables into a line, if as many follow.
 
 Sounds = Mapping[int, Pronunciation]
+Rhymes = dict[int, tuple[int, ...]]  # the words that may end each rhymed line
 
 
 def prepare(model: Model, settings: Settings) -> None:
@@ -50,82 +54,88 @@ def _sounds(model: Model) -> Sounds:
 
 def _draw_plan(request: Request, counts: Ints) -> Plan | None:
     model, settings, rng = request.model, request.settings, request.rng
-    text, sounds, form = model.text, _sounds(model), settings.verse_form()
+    form = settings.verse_form()
     rhymes = _draw_rhymes(form, counts, model, rng)
     if rhymes is None or not counts.any():
         return None
     stock = sample(counts, settings.sample_ratio * sum(map(len, form.beats)), rng)
-    sampled = [token for token in np.flatnonzero(stock).tolist() if token in sounds]
-    marks = np.flatnonzero((stock > 0) & ~text.is_word)
-    commas = marks[text.among(",")[marks]]
+    stages, lines = _stages(form, np.flatnonzero(stock), rhymes, model)
     for words in rhymes.values():
         stock[list(words)] = 1  # A rhyme word is heard once.
-
-    @cache
-    def fitting(words: tuple[int, ...], beats: str) -> Ints:
-        return np.array(
-            [w for w in words if len(sounds[w].beats) == len(beats) and sounds[w].fits(beats)], int
-        )
-
-    inner, last = tuple(sampled), tuple(word for word in sampled if sounds[word].can_end)
-    longest = max((len(sounds[word].beats) for word in sampled), default=1)
-    # A syllable that may follow a mark has two stages: before the mark, and after it.
-    syllables = [(line, at) for line, beats in enumerate(form.beats) for at in range(len(beats))]
-    pauses = [
-        marks
-        if line and not at
-        else commas
-        if at == _CAESURA <= len(form.beats[line]) - at
-        else marks[:0]
-        for line, at in syllables
-    ]
-    firsts = np.cumsum([0, *(1 + bool(len(pause)) for pause in pauses)]).tolist()
-    stages: list[list[Slot]] = []
-    lines: list[int] = []
-    for number, ((line, at), pause) in enumerate(zip(syllables, pauses, strict=True)):
-        rest = form.beats[line][at:]
-        slots = [
-            Slot(fitting(inner, rest[:size]), firsts[number + size])
-            for size in range(1, min(longest + 1, len(rest)))
-        ]
-        slots.append(Slot(fitting(rhymes.get(line, last), rest), firsts[number + len(rest)]))
-        slots = [slot for slot in slots if len(slot.tokens)]
-        if len(pause):
-            stages.append([*slots, Slot(pause, firsts[number] + 1)])
-            lines.append(line)
-        stages.append(slots)
-        lines.append(line)
-    if text.punctuated:
-        stages.append([Slot(np.flatnonzero(text.is_end), len(stages) + 1, free=False)])
-        lines.append(lines[-1])
 
     def lineate(tokens: list[str], placed: Ints) -> list[list[str]]:
         poem: list[list[str]] = [[] for _ in form.beats]
         line = 0
         for token, stage in zip(tokens, placed, strict=True):
-            line = lines[stage] if text.is_word[text.numbers[token]] else line
+            line = lines[stage] if is_word(token) else line
             poem[line].append(token)
         return poem
 
     return Plan(stages, stock, lineate, {"keywords": request.keywords})
 
 
+def _stages(
+    form: VerseForm, sampled: Ints, rhymes: Rhymes, model: Model
+) -> tuple[list[list[Slot]], list[int]]:
+    """With each one's line. A syllable that can follow a mark has a stage before it and after."""
+    text, sounds = model.text, _sounds(model)
+    inner = tuple(word for word in sampled.tolist() if word in sounds)
+    last = tuple(word for word in inner if sounds[word].can_end)
+    marks = sampled[~text.is_word[sampled]] if text.punctuated else sampled[:0]
+
+    @cache
+    def fitting(words: tuple[int, ...], beats: str) -> Ints:
+        fit = (w for w in words if len(sounds[w].beats) == len(beats) and sounds[w].fits(beats))
+        return np.fromiter(fit, int)
+
+    def marks_before(line: int, at: int) -> Ints:
+        if at == _CAESURA <= len(form.beats[line]) - at:
+            return marks[text.among(",")[marks]]
+        return marks if line and not at else marks[:0]
+
+    syllables = [(line, at) for line, beats in enumerate(form.beats) for at in range(len(beats))]
+    pauses = [marks_before(*syllable) for syllable in syllables]
+    firsts = list(accumulate((1 + bool(len(pause)) for pause in pauses), initial=0))
+    stages: list[list[Slot]] = []
+    lines: list[int] = []
+    for number, ((line, at), pause) in enumerate(zip(syllables, pauses, strict=True)):
+        rest = form.beats[line][at:]
+        ending = rhymes.get(line, last)
+        slots = [
+            Slot(tokens, firsts[number + size])
+            for size in range(1, len(rest) + 1)
+            if len(tokens := fitting(inner if size < len(rest) else ending, rest[:size]))
+        ]
+        if len(pause):
+            # A mark costs a token's probability, so unless every second line must end with one,
+            # the likeliest poem is a single breathless sentence.
+            skipping = slots if at or line % 2 else []
+            stages.append([*skipping, Slot(pause, firsts[number] + 1, free=False)])
+        stages.append(slots)
+        lines += [line] * (len(stages) - len(lines))
+    if text.punctuated:
+        stages.append([Slot(np.flatnonzero(text.is_end), len(stages) + 1, free=False)])
+    return stages, lines
+
+
 def _draw_rhymes(
     form: VerseForm, counts: Ints, model: Model, rng: np.random.Generator
-) -> dict[int, tuple[int, ...]] | None:
+) -> Rhymes | None:
     """For each rhymed line, words that rhyme with its partners' and repeat none of their sounds."""
     sounds = _sounds(model)
     # Common words, and more so those that the corpus likes to end a line with.
     weights = np.sqrt(counts) * np.exp(model.breaks[0].clip(-1, 0))
     families: dict[str, dict[str, list[int]]] = defaultdict(lambda: defaultdict(list))
-    for word in np.argsort(-weights, kind="stable")[: min(np.count_nonzero(counts), 4000)].tolist():
+    for word in np.argsort(-weights, kind="stable")[
+        : min(np.count_nonzero(counts), _RHYME_CANDIDATES)
+    ].tolist():
         if word in sounds and sounds[word].rhyme:
             families[sounds[word].rhyme][sounds[word].onset].append(word)
 
     def ends(word: int, line: int) -> bool:
         return sounds[word].fits(form.beats[line][-len(sounds[word].beats) :])
 
-    chosen: dict[int, tuple[int, ...]] = {}
+    chosen: Rhymes = {}
     for letter in sorted(set(form.rhymes) - {UNRHYMED}):
         lines = [line for line, own in enumerate(form.rhymes) if own == letter]
         names = [name for name, onsets in families.items() if len(onsets) >= len(lines)]

@@ -1,5 +1,6 @@
 """The words that a researcher names, looked up in the corpus; and samples of its vocabulary."""
 
+import re
 from collections.abc import Iterable, Sequence
 from difflib import get_close_matches
 
@@ -41,7 +42,7 @@ def pool(model: Model, keywords: Sequence[str]) -> Ints:
         sentences = np.unique(starts.searchsorted(hits))
         places = spread(starts[sentences - 1], starts[sentences])[1]
         counts = np.bincount(text.tokens[places], minlength=len(counts))
-    return counts * model.part("usable", lambda: _usable(text))
+    return counts * model.part("usable", lambda: _usable(model))
 
 
 def sample(counts: Ints, size: int, rng: np.random.Generator) -> Ints:
@@ -60,9 +61,10 @@ def check_sample_size(size: int) -> None:
         )
 
 
-def _usable(text: Text) -> Flags:
-    """A stray figure is a page or verse number; the typesetter supplies ¿ and ¡."""
-    figures = [token for token in text.vocabulary if any(map(str.isdigit, token))]
-    usable = ~text.among([*OPENING_MARKS, *figures])
+def _usable(model: Model) -> Flags:
+    """Not figures, or the letters left by a broken word. The typesetter supplies ¿ and ¡."""
+    text = model.text
+    debris = re.compile(r".*\d.*|[b-hj-np-z]|'s" if model.is_english else r".*\d.*")
+    usable = ~text.among([*OPENING_MARKS, *filter(debris.fullmatch, text.vocabulary)])
     usable[[BOUNDARY, UNKNOWN]] = False
     return usable

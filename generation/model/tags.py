@@ -6,17 +6,20 @@ That tagger gives a word the same tag wherever it stands, so each word is tagged
 import re
 from collections.abc import Container, Mapping, Sequence
 
-TAGS = tuple(
-    "CC CD DT EX FW IN JJ JJR JJS MD NN NNP NNPS NNS PDT POS PRP PRP$ RB RBR RBS RP TO UH "
-    "VB VBD VBG VBN VBP VBZ WDT WP WP$ WRB".split()
+# The Penn Treebank's.
+TAGS = (
+    *("CC", "CD", "DT", "EX", "FW", "IN", "JJ", "JJR", "JJS", "MD", "NN", "NNP", "NNPS", "NNS"),
+    *("PDT", "POS", "PRP", "PRP$", "RB", "RBR", "RBS", "RP", "TO", "UH", "VB", "VBD", "VBG"),
+    *("VBN", "VBP", "VBZ", "WDT", "WP", "WP$", "WRB"),
 )
 
 # Old and poetic forms, each with a modern word that behaves as it does.
 _MODERN = {
     "you": "thou thee ye",
-    "your": "thy thine",
+    "your": "thy thine mine",
     "yourself": "thyself",
     "I": "i",
+    "it": "'t",
     "has": "hath hast",
     "does": "doth dost",
     "did": "didst",

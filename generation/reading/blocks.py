@@ -61,7 +61,7 @@ def _by_looks(block: Block, habits: Habits) -> Reason | None:
         numeral = NUMERAL.fullmatch(first) and (habits.edited or habits.numbered)
         if numeral or HEADING.fullmatch(first):
             return Reason.HEADING
-        if first in habits.speakers:
+        if first in habits.speakers and block.gap == 1:
             return Reason.SPEAKER
     if not any(map(has_letters, lines)) and not _FIGURE.search(first):
         return Reason.ORNAMENT
@@ -89,7 +89,7 @@ def _in_edition(block: Block, habits: Habits) -> Reason | None:
         return Reason.PROSE
     if vocabulary.NOTES.match(first) and len(lines) > 1 and is_titled(first):
         return Reason.NOTE
-    spoken = first in habits.speakers or (len(lines) > 1 and first[-1] == ":")
+    spoken = len(lines) > 1 and (first in habits.speakers or first[-1] == ":")
     if not habits.shouts and not spoken and _is_heading(lines):
         return Reason.HEADING if len(lines) < 5 else Reason.CONTENTS
     return None
@@ -282,9 +282,10 @@ def _judge_title_pages(blocks: Sequence[Block]) -> None:
     for block in blocks:
         if block.reason is None:
             scraps.append(block)
-            if len(block.lines) > 4 or _is_stanza(block) or len(scraps) > 4:
+            poem = len(block.lines) > 8 or (_is_stanza(block) and not _FIGURE.search(block.text))
+            if poem or len(scraps) > 10:
                 return
-        elif block.reason in (Reason.CONTENTS, Reason.PROSE):
+        elif block.reason is Reason.CONTENTS or (block.reason is Reason.PROSE and block.lines[3:]):
             while scraps:
                 scraps.pop().reason = Reason.METADATA
 

@@ -18,6 +18,7 @@ from generation.reading.prose import break_paragraph
 
 _BYLINE = re.compile(r"(?:[Bb]y|BY) ((?:[A-Z][\w.'’-]*,? ?){1,5})")
 _FRONT_MATTER = re.compile(r"\A---\n((?:[\w-]+:.*\n(?:[ -].*\n)*?)+)---\n")
+_UNFINISHED = re.compile(r"fragment|cancelled", re.IGNORECASE)
 _POETRY_SHARE = 0.2  # of a book's text, above which its prose is taken to be about its verse
 _SECTION_LINES = 150  # A novel seldom quotes so many lines running.
 
@@ -46,7 +47,8 @@ def read_book(text: str, one_poem: bool, log: DropLog) -> Iterator[Entry]:
         else:
             entries = _poems(blocks, habits, one_poem, log)
         for entry in entries:
-            yield replace(entry, title=entry.title or title, author=author)
+            whole = not (habits.edited and _UNFINISHED.search(entry.title))
+            yield replace(entry, title=entry.title or title, author=author, whole=whole)
 
 
 def _byline(blocks: Sequence[Block]) -> str:

@@ -11,7 +11,7 @@ from userfiles.tables import TABLE_SUFFIXES
 from userfiles.text import decode
 
 _MARKUP = re.compile(r"\s*<(\?xml|!doctype|html|tei)\b", re.IGNORECASE)
-_CONTROL = re.compile(r"[\x00-\x08\x0e-\x19\x1b-\x1f]")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0e-\x19\x1b-\x1f]")
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Document:
 
 
 def read_document(file: UserFile, encoding: str | None, log: DropLog) -> Document:
-    if file.suffix in UNREADABLE_SUFFIXES:
+    if file.suffix in UNREADABLE_SUFFIXES or file.data.startswith(b"%PDF-"):
         raise UserError(
             f"{file.name}: this format cannot be read. Save it as {FORMATS}, or leave it out."
         )

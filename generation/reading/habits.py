@@ -65,6 +65,9 @@ def find_habits(blocks: Sequence[Block], published: bool = False) -> Habits:
         or _has_apparatus(blocks, prose)
     )
     sample = [lines for lines in stanzas[:: 1 + len(stanzas) // 2000] if len(lines) > 2]
+    # Wide blocks may be prose that is not plainly so, and would hide the habit of the verse.
+    narrow = [lines for lines in sample if max(map(len, lines)) < PROSE_WIDTH + 5]
+    sample = narrow if 3 * len(narrow) > len(sample) else sample
     openings = [line for lines in sample for line in lines if not hangs(line, lines, turnover)]
     numerals = {found[1] for line in short if len(line) < 12 and (found := NUMERAL.fullmatch(line))}
     return Habits(

@@ -50,6 +50,7 @@ def is_collection(text: str) -> bool:
 
 def _split(text: str, collection: bool) -> list[tuple[str, str]]:
     """Titles and texts. A collection is cut at the strongest kind of break that it uses."""
+    text = "\n".join(line.rstrip(" \t") for line in text.split("\n"))
     if not collection:
         heading = _HEADING.match(text)
         parts = [(heading[1], text[heading.end() :]) if heading else ("", text)]

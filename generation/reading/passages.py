@@ -9,8 +9,9 @@ from generation.reading.entries import Entry, Stanza
 from generation.reading.layout import starts_lower
 
 # Cleaning gives a doubtful line the benefit of the doubt; a passage for participants does not.
-_DOUBTFUL = re.compile(r"[\d\[\]{}<>*_#=+/\\^~@&§†]|\. ?\. \.|[A-ZА-Я]{3}|---| --\w* --|^\W*\.\.")
+_DOUBTFUL = re.compile(r"[\d\[\]{}<>*_#=+/\\^~@&§†]|\. ?\. ?\.|[A-ZА-Я]{3}|---| --\w* --|^\W*\.\.")
 _UNPUNCTUATED = 0.02  # the share of lines that end a sentence, below which stanzas stand in
+_ENOUGH_VERSE = 200  # lines
 
 
 @dataclass(frozen=True)
@@ -30,8 +31,11 @@ def find_passages(entries: Sequence[Entry], shortest: int, longest: int) -> list
     endings = [ends_sentence(line) for entry in entries for line in entry.lines]
     punctuated = sum(endings) >= _UNPUNCTUATED * len(endings)
     passages = []
+    # Beside verse, a piece of prose is no person's poem.
+    verse = sum(len(entry.lines) for entry in entries if not entry.prose) >= _ENOUGH_VERSE
     for number, entry in enumerate(entries):
-        for place, stanza in enumerate(entry.stanzas if entry.whole else ()):
+        shown = entry.whole and not (verse and entry.prose)
+        for place, stanza in enumerate(entry.stanzas if shown else ()):
             bounds = (
                 list(_sentence_bounds(stanza, place in entry.continued))
                 if punctuated

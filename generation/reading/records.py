@@ -69,7 +69,7 @@ def _text_column(table: Table) -> tuple[Table, int]:
         names = ", ".join(repr(name[:30]) for name in table.header[:12])
         raise UserError(
             f"{table.name}: no column is plainly the poems' text. Its columns are {names}. "
-            "Name that column `text` in the first row."
+            "Name that column `text` in the first row, or leave the file out."
         )
     top = table.header[found[0]]
     if "\n" in top or len(top.split()) >= _WORDS_IN_A_POEM:  # There is no header.

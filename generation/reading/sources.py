@@ -20,7 +20,7 @@ MAX_CORPUS_BYTES = 200_000_000
 MAX_FILES = 100_000
 
 # Documents that may well hold poems: passing over one in silence would lose them.
-UNREADABLE_SUFFIXES = {".doc", ".docx", ".odt", ".ods", ".pdf", ".rtf", ".xls", ".epub", ".gz"}
+UNREADABLE_SUFFIXES = {".doc", ".docx", ".odt", ".ods", ".rtf", ".xls", ".epub", ".gz"}
 _HOUSEKEEPING = re.compile(
     r"\..*|~\$.*|__MACOSX|(readme|licen[cs]e|copying|changelog|makefile)(\.\w+)?", re.IGNORECASE
 )

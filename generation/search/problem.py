@@ -21,7 +21,7 @@ class Forbidden(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A poem goes from stage 0 to the stage after the last, and fills one slot at each that it meets.
+    """A poem goes from stage 0 to the stage after the last, filling one slot at each it meets.
 
     Without metre a stage is a position and has one slot; with metre it is a syllable, and has a
     slot for each length of word. The arrays that describe tokens are indexed by token number.
@@ -33,7 +33,7 @@ class Problem:
     bonus: Floats  # added to log p whenever the token fills a free slot
     is_word: Flags
     is_end: Flags
-    is_closing: Flags  # marks that must follow a word
+    clashes: Sequence[tuple[Flags, Flags]]  # pairs that cannot meet, unless the corpus has them
     word_keys: Keys
     forbidden: Sequence[Forbidden] = ()
     no_repeat: int | None = None  # No run of so many words may come twice in the poem.

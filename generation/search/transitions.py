@@ -50,16 +50,16 @@ class Transitions:
         self._destinations = np.tile(np.arange(size, dtype=np.int32), (size, 1))
         self._destinations[firsts, seconds] = pair_states
         self._bigram = unigrams.log_backoff[tokens, None] + unigrams.log_p[tokens]
+        for before, after in problem.clashes:
+            self._bigram[np.ix_(before[tokens], after[tokens])] = -np.inf
         self._bigram[firsts, seconds] = bigrams.log_p[pairs]
-        self._bigram[np.ix_(~problem.is_word[tokens], problem.is_closing[tokens])] = -np.inf
-        seen = [(firsts, self._bigram[firsts, seconds], pair_states)]
+        seen = [(firsts, bigrams.log_p[pairs], pair_states)]
 
         if model.order > 2:
             self.backoff[size:] = bigrams.log_backoff[pairs]
             contexts, triples, thirds = self._extensions(2, pairs)
-            possible = np.isfinite(self._bigram[seconds[contexts], thirds])
-            log_p = np.where(possible, self._ceilings(triples), -np.inf)
-            seen.append((size + contexts, log_p, self._destinations[seconds[contexts], thirds]))
+            targets = self._destinations[seconds[contexts], thirds]
+            seen.append((size + contexts, self._ceilings(triples), targets))
         self._sources, self._log_p, self._targets = map(np.concatenate, zip(*seen, strict=True))
         self._entered = self.last[self._targets]
 

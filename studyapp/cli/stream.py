@@ -59,8 +59,10 @@ def run(args: Namespace) -> None:
         sys.stdout.flush()
         print(f"\nThis is stream {stream.seed}.", file=sys.stderr)
         if stream.quotations:
-            print("Words in [brackets] are quoted, in this order, from:", file=sys.stderr)
-            print(*(f"  {run.source}" for run in stream.quotations), sep="\n", file=sys.stderr)
+            print("What stands in [brackets] is quoted from the corpus:", file=sys.stderr)
+        for run in stream.quotations:
+            opening = textwrap.shorten(stream.text[run.start : run.end], 32, placeholder="…")
+            print(f"  {opening:<32}  {run.source}", file=sys.stderr)
 
 
 def _marked(stream: "Stream") -> str:
