@@ -6,8 +6,8 @@ from dataclasses import asdict
 from hashlib import sha256
 
 from django.db.models import F, Max, QuerySet
-from generation.batches import replace_poem
 
+from generation.batches import replace_poem
 from generation.typesetting import normalise
 from studyapp.locking import editing, require_draft
 from studyapp.log import record

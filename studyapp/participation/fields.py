@@ -35,7 +35,7 @@ class Field:
         """How a scale's points are set out, so that no label is broken up on a phone."""
         labels = list(self.options.values())
         longest = max((len(word) for label in labels for word in label.split()), default=0)
-        if labels[2:] and not any(labels[1:-1]):
+        if labels[2:] and not any(labels[1:-1]) and max(map(len, labels)) <= 40:
             return "ends"
         if len(labels) == 2 and longest <= 14:
             return "halves"

@@ -15,9 +15,11 @@ _STANZA_GAP = re.compile(r"\n\s*\n")
 def verse_html(text: str, language: str, *, css_class: str = "poem") -> SafeString:
     """A paragraph for each stanza, and a span for each line so that a long one can hang."""
     stanzas = "\n\n".join(
-        "<p><span>" + "</span>\n<span>".join(stanza.splitlines()) + "</span></p>"
-        for stanza in _STANZA_GAP.split(escape(text, quote=False).strip("\r\n"))
+        "<p><span>" + "</span>\n<span>".join(map(str.rstrip, stanza.splitlines())) + "</span></p>"
+        for stanza in _STANZA_GAP.split(escape(text, quote=False).lstrip("\r\n").rstrip())
     )
+    # A region, like a space at a line's end, is unseen, but could mark a condition in the source.
+    language = re.split("[-_]", language)[0].lower()
     attributes = f'class="{css_class}" lang="{escape(language)}" dir="{direction(text)}"'
     return SafeString(f"<div {attributes}>{stanzas}</div>")
 

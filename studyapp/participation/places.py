@@ -43,7 +43,12 @@ def add_places(study: Study) -> None:
 def lock_study(study_id: int) -> str:
     """Wait for this study's turn, and return its state. SQLite's transactions take turns anyway."""
     studies = Study.objects.select_for_update(no_key=True)
-    return studies.values_list("state", flat=True).get(id=study_id)
+    return state_for_arrivals(*studies.values_list("state", "simulated").get(id=study_id))
+
+
+def state_for_arrivals(state: str, simulated: bool) -> str:
+    """Real answers must never join simulated ones."""
+    return Study.State.CLOSED if simulated else state
 
 
 def idle_before(protocol: Protocol) -> datetime:

@@ -20,6 +20,7 @@ from studyapp.participation.arrivals import Arrival, Refusal, Refused, read_arri
 from studyapp.participation.booklets import Booklet, booklet_of
 from studyapp.participation.fields import read_reply
 from studyapp.participation.pages import HEADERS, current_page, render, respond, study_page
+from studyapp.participation.places import state_for_arrivals
 from studyapp.participation.visits import Visit, find_visit
 from studyapp.protocol import Protocol
 
@@ -70,10 +71,10 @@ def unknown(request: HttpRequest) -> HttpResponse:
 
 @participants_page
 def welcome(request: HttpRequest, key: str) -> HttpResponse:
-    found = Study.objects.filter(link_key=key).values_list("state", "plan_hash")[:1]
+    found = Study.objects.filter(link_key=key).values_list("plan_hash", "state", "simulated")[:1]
     if not found:
         return unknown(request)
-    state, plan_hash = found[0]
+    plan_hash, state, simulated = found[0]
     booklet = booklet_of(key, plan_hash)
     try:
         arrival = read_arrival(booklet, request.GET.lists())
@@ -85,7 +86,7 @@ def welcome(request: HttpRequest, key: str) -> HttpResponse:
             return _redirect(f"/p/{token}/")
         if posted:
             return _declined(booklet, arrival)
-        joining.check_welcome(booklet, arrival, state)
+        joining.check_welcome(booklet, arrival, state_for_arrivals(state, simulated))
     except Refused as refused:
         if refused.reason == Refusal.BUSY:
             return _try_again(request, booklet.protocol.language, STATUS[Refusal.BUSY])

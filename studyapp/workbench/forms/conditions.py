@@ -14,17 +14,17 @@ from studyapp.workbench.forms.protocol import FILE, DesignForm, Group, ProtocolF
 
 SOURCES = {
     "": "Poems that you bring in a file",
-    "human": "Passages by people, from the corpus",
+    "human": "Passages from the corpus",
     "markov": "Markov chain",
     CURATED: "Poems that you cut from a Markov stream",
     "verse": "Rhyme and metre",
-    "unconstrained": "A* search, unconstrained",
-    "idf": "A* search in a template of common words",
-    "pos": "A* search in a template of parts of speech",
-    "topic": "A* search on a topic",
-    "hybrid": "A* search with both templates and a topic",
+    "unconstrained": "A* search alone",
+    "idf": "A* with fixed common words",
+    "pos": "A* with fixed parts of speech",
+    "topic": "A* on a topic",
+    "hybrid": "A* with template and topic",
 }
-MAIN_SETTINGS = ("keywords", "form", "metre", "rhyme", "lines", "length")
+MAIN_SETTINGS = ("keywords", "form", "metre", "rhyme")
 SETTING_LABELS = {
     "form": "Verse form",
     "order": "Order of the model",
@@ -84,7 +84,9 @@ class ConditionForm(ProtocolForm):
                 choices=_path_choices(spec.poems if spec else [], uploads),
                 methods=brought,
             ),
-            Ask("count", "Number of poems", "Left empty, as the design says.", methods=methods),
+            Ask(
+                "count", "Number of poems", "Left empty, as under Size and power.", methods=methods
+            ),
             *_setting_asks(main=True),
             *(Ask("factors", f"Level of {name}", "", entry=name) for name in protocol.factors),
         ]
@@ -99,7 +101,12 @@ class ConditionForm(ProtocolForm):
         corpus = corpus_asks(own_paths, uploads, (*methods, CURATED))
         groups = [
             Group("", key, main),
-            Group("More settings of the method", key, _setting_asks(main=False), folded=True),
+            Group(
+                "Length, and other settings of the method",
+                key,
+                _setting_asks(main=False),
+                folded=True,
+            ),
             Group("A corpus of its own", key, corpus, folded=True),
             Group("In the report and exports", key, reporting, folded=True),
         ]
@@ -129,7 +136,7 @@ class SampleForm(ProtocolForm):
         groups = [
             Group("", key, main),
             Group("", (), [Ask("seed", "Seed", "Change it for other poems.")]),
-            Group("More settings", key, _setting_asks(main=False), folded=True),
+            Group("Length and other settings", key, _setting_asks(main=False), folded=True),
             Group(
                 "Another corpus", key, corpus_asks(own.paths if own else [], uploads, methods),
                 folded=True,

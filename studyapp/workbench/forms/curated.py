@@ -17,9 +17,9 @@ class CuratedForm(Form):
         label="Keep the quotation all the same", required=False, widget=forms.HiddenInput
     )
 
-    def __init__(self, stream: Job, language: str, most_copied: int, data: Any) -> None:
+    def __init__(self, stream: Job, language: str, data: Any) -> None:
         super().__init__(data)
-        self.stream, self.language, self.most_copied = stream, language, most_copied
+        self.stream, self.language = stream, language
 
     def clean(self) -> None:
         from generation.curated import check_curated  # The other pages need not wait for numpy.
@@ -37,13 +37,9 @@ class CuratedForm(Form):
                 self.add_error("text", f"Line {number} is a quotation from {source}.")
 
     def _quotations(self, text: str) -> Iterator[tuple[int, str]]:
-        """Lines that hold more of a marked stretch than a generated poem may copy."""
-        marked = [piece for piece in self.stream.result["pieces"] if piece[1] is not None]
-        sources = {run: source for quoted, source in marked for run in self._runs(quoted)}
+        """Lines that copy more of the corpus than a generated poem may."""
+        quoted = self.stream.result["quoted"]
         for number, line in enumerate(text.split("\n"), 1):
-            if found := [sources[run] for run in self._runs(line) if run in sources]:
-                yield number, found[0]
-
-    def _runs(self, text: str) -> list[tuple[str, ...]]:
-        found, size = words(text, self.language), self.most_copied + 1
-        return [tuple(found[at : at + size]) for at in range(len(found) - size + 1)]
+            spaced = f" {' '.join(words(line, self.language))} "
+            if sources := [source for run, source in quoted if f" {run} " in spaced]:
+                yield number, sources[0]

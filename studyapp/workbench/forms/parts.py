@@ -21,7 +21,7 @@ ROUTES = [
     ("sona", "SONA"),
     ("panel", "Another panel"),
 ]
-MARKDOWN = "Markdown works here: **bold**, # headings, and lists."
+MARKDOWN = "Markdown works here."
 
 
 class Part(NamedTuple):
@@ -85,7 +85,7 @@ def _criteria(protocol: Protocol, paths: Paths) -> list[Group]:
             ),
         ]
 
-    items = [(criterion.name, asks(criterion)) for criterion in criteria_wording(protocol)]
+    items = [(f"{one.name}: {one.question}", asks(one)) for one in criteria_wording(protocol)]
     return _items(("criteria",), items, "Add a criterion", asks(None))
 
 
@@ -139,7 +139,7 @@ def _questions(protocol: Protocol, paths: Paths) -> list[Group]:
         ),
         Ask("required", "An answer is required", ""),
     ]
-    items = [(question.name, asks) for question in protocol.questions]
+    items = [(question.text, asks) for question in protocol.questions]
     return _items(("questions",), items, "Add a question", asks)
 
 
@@ -223,9 +223,10 @@ def _items(
     key: tuple[str, ...], items: list[tuple[str, list[Ask]]], adding: str, blank: list[Ask]
 ) -> list[Group]:
     groups = [
-        Group(name, (*key, at), asks, removable=True) for at, (name, asks) in enumerate(items)
+        Group(name, (*key, at), asks, folded=True, removable=True)
+        for at, (name, asks) in enumerate(items)
     ]
-    return [*groups, Group(adding, (*key, len(items)), blank, folded=bool(items), optional=True)]
+    return [*groups, Group(adding, (*key, len(items)), blank, folded=True, optional=True)]
 
 
 def _choices(names: Sequence[str]) -> Choices:

@@ -117,16 +117,14 @@ class ProtocolForm(DesignForm):
                 del _find(table, key[:-1])[key[-1]]
 
     def _fill_group(self, table: Table, group: Group, final_key: Key) -> None:
-        name_key = (*group.key, "name")
-        renamed = group.removable and (
-            self.cleaned_data.get(_name(name_key)) != _find(self.table, name_key)
-        )
+        # Our wording of an item comes as a whole, so once part is changed the rest is written out.
+        worded = [_name((*group.key, *a.path)) for a in group.asks if a.ours or a.key == "name"]
+        reworded = group.removable and any(self.cleaned_data[n] != self.initial[n] for n in worded)
         for ask in group.asks:
             key = (*group.key, *ask.path)
             self.blamed[(*final_key, *ask.path)] = _name(key)
             value, written = self.cleaned_data[_name(key)], _find(self.table, key)
-            # Our wording goes by an item's name, so under a new name it has to be written out.
-            implied = value == _default(ask, key) and not (renamed and ask.ours)
+            implied = value == _default(ask, key) and not (reworded and ask.ours)
             if schema_at(key).get("needed"):
                 _put(table, key, value)
             elif value in BLANKS or not self._bears(ask, group) or (implied and written is None):

@@ -61,9 +61,7 @@ def curate(request: Request, study: Study) -> HttpResponse:
     uploads = list(study.uploads.filter(path__in=corpus.paths).values_list("path", "sha256"))
     key = job_key(spec.model_dump(), corpus.model_dump(), uploads, protocol.seed, seed)
     stream = job_for(study, Job.Kind.STREAM, key, condition=spec.name, seed=seed)
-    form = CuratedForm(
-        stream, corpus.language, spec.settings.max_copied_words, request.POST or None
-    )
+    form = CuratedForm(stream, corpus.language, request.POST or None)
     if form.is_valid():
         with errors_beside(form):
             require_draft(study)

@@ -9,6 +9,7 @@ from generation.model.learnt import Model
 from generation.poems import CopiedRun
 from studyapp.audit import audit_study
 from studyapp.curating import add_curated, condition_stream
+from studyapp.files import corpus_spec
 from studyapp.models import Job
 from studyapp.poems import make_poems, strike_poem
 from studyapp.protocol import validate_protocol
@@ -32,8 +33,16 @@ def strike(job: Job, progress: Progress) -> Outcome:
 
 
 def stream(job: Job, progress: Progress) -> Outcome:
-    stream = condition_stream(job.study, job.arguments["condition"], job.arguments["seed"])
-    return Outcome({"text": stream.text, "pieces": _marked(stream.text, stream.quotations)})
+    study, protocol = job.study, job.study.protocol
+    made = condition_stream(study, job.arguments["condition"], job.arguments["seed"])
+    condition = protocol.condition(job.arguments["condition"])
+    model = Model(corpus_spec(protocol, condition, named_files(study)))
+    # Every stretch that is just too long, so that the page can check a line without the corpus.
+    words, size = made.text.split(), condition.settings.max_copied_words + 1
+    runs = [" ".join(words[at : at + size]) for at in range(len(words) - size + 1) if size > 1]
+    quoted = [(run, found.source) for run in runs for found in find_copied_runs(run, model, size)]
+    pieces = _marked(made.text, made.quotations)
+    return Outcome({"text": made.text, "pieces": pieces, "quoted": quoted})
 
 
 def curate(job: Job, progress: Progress) -> Outcome:
