@@ -38,9 +38,9 @@ def pytest_configure(config):
     database = django_settings.DATABASES["default"]
     if database["ENGINE"].endswith("sqlite3"):
         # On disk, so that a real server and real commands can share it with the test.
-        database["TEST"] = {"NAME": str(home / "db.sqlite3")}
+        database.setdefault("TEST", {})["NAME"] = str(home / "db.sqlite3")
     else:
-        database["TEST"] = {"NAME": f"test_versejury_{secrets.token_hex(4)}"}
+        database.setdefault("TEST", {})["NAME"] = f"test_versejury_{secrets.token_hex(4)}"
     django.setup()
     config.addinivalue_line("markers", "database: uses the database; given automatically")
 

@@ -76,7 +76,7 @@ def crossed_terms(sample: Sample, fixed: Floats) -> RandomTerms:
 
 
 def full_terms(sample: Sample, effects: Effects, tastes: Sequence[str] = ()) -> RandomTerms:
-    """Participants may differ in their taste for the levels of `tastes`: by default, each factor."""
+    """Participants may differ in their taste for the levels of `tastes`, or of each factor."""
     terms = crossed_terms(sample, effects.matrix)
     if effects.tested and terms.absorbs(sample.poem):
         raise Confounded(ONE_POEM_EACH)

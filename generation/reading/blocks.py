@@ -1,4 +1,4 @@
-"""Which blocks of a plain text are verse: first by how each looks, then by what stands around it."""
+"""Which blocks of a plain text are verse: by how each looks, then by what stands around it."""
 
 import re
 from collections import Counter
@@ -35,6 +35,7 @@ _FIGURE = re.compile(r"\d")
 _ATTRIBUTION = re.compile(
     r"(?:^ {4,}(?:--|—)_?[A-Z]|[.!?]['\"]?(?:--|—)[A-Z]{3})[\w.]*(?: [\w.,]+){0,4}$"
 )
+_IMPRINT = re.compile(r"\b(?:1[5-9]|20)\d\d\W*$")
 _COMMENTARY = (Reason.PROSE, Reason.NOTE)
 _IN_A_POEM = (None, Reason.SPEAKER, Reason.DIRECTION)
 
@@ -77,7 +78,8 @@ def _in_edition(block: Block, habits: Habits) -> Reason | None:
     if (label := LABEL.match(first)) and (label[1] or label[2]) in habits.glosses:
         return Reason.NOTE
     if vocabulary.NOTE_OPENING.match(first):
-        return Reason.NOTE
+        titled = len(block.lines) == 1 and vocabulary.NOTES.match(first)
+        return Reason.HEADING if titled else Reason.NOTE
     if len(block.lines) < 8 and vocabulary.CREDIT.search(block.text):
         return Reason.LICENCE
     if len(block.lines) > 2 and share(map(_PAGE_NUMBER.search, block.lines)) > 0.6:
@@ -116,6 +118,9 @@ def _is_prose(lines: Sequence[str], habits: Habits) -> bool:
         return False
     lower = share(map(starts_lower, lines[1:]))
     widest = max(map(len, lines))
+    narrow = len(lines) > 5 and lower >= 0.6 and indent(lines[0]) > 3 and is_filled(lines, 0)
+    if narrow and sum(line[-1].isalnum() for line in lines) > 0.7 * len(lines):
+        return True  # an argument or a note, set in from both margins
     if habits.capitals and lower >= 0.4:
         return widest >= PROSE_WIDTH or (widest >= 35 and len(lines) > 2 and is_filled(lines, 6))
     if habits.width is None or widest < PROSE_WIDTH:
@@ -288,6 +293,8 @@ def _judge_title_pages(blocks: Sequence[Block]) -> None:
         elif block.reason is Reason.CONTENTS or (block.reason is Reason.PROSE and block.lines[3:]):
             while scraps:
                 scraps.pop().reason = Reason.METADATA
+        elif block.gap >= WIDE_GAP and scraps and _IMPRINT.search(scraps[-1].text):
+            scraps.pop().reason = Reason.METADATA
 
 
 def _runs_of_verse(blocks: Sequence[Block]) -> Iterator[tuple[int, int, bool]]:
@@ -305,5 +312,5 @@ def _runs_of_verse(blocks: Sequence[Block]) -> Iterator[tuple[int, int, bool]]:
             named = vocabulary.NOTES.match(title) or vocabulary.PREFACES.match(title)
             following = blocks[place + 1].reason if place + 1 < len(blocks) else None
             in_notes = bool(named and following in _COMMENTARY) or bool(
-                vocabulary.NOTES.match(title) and not title.istitle()
+                vocabulary.NOTES.match(title) and (not title.istitle() or " " in title)
             )

@@ -6,7 +6,8 @@ from typing import NamedTuple
 from generation.reading.entries import DropLog, Reason
 
 _START = re.compile(
-    r"^[ *]*(?:START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG[^*]{0,300}?(?:\*+\s*$|\n\n)"
+    r"^[ *]*(?:START OF (?:THE |THIS )?(?:COPYRIGHTED )?PROJECT GUTENBERG"
+    r"[^*]{0,300}?(?:\*+\s*$|\n\n)"
     r"|END\W*THE SMALL PRINT.*)",
     re.MULTILINE | re.IGNORECASE,
 )

@@ -11,7 +11,15 @@ from generation.reading.blocks import WIDE_GAP, judge_blocks
 from generation.reading.boilerplate import split_books
 from generation.reading.entries import DropLog, Entry, Reason, make_entry
 from generation.reading.habits import Habits, find_habits
-from generation.reading.layout import NUMERAL, RULE, Block, is_capitals, parts_poems, split_blocks
+from generation.reading.layout import (
+    NUMERAL,
+    RULE,
+    Block,
+    is_capitals,
+    parts_poems,
+    split_blocks,
+    with_titles_apart,
+)
 from generation.reading.lines import verse_runs
 from generation.reading.marks import SUSPECT, strip_emphasis, strip_marks, strip_numbers
 from generation.reading.prose import break_paragraph
@@ -39,13 +47,15 @@ def read_book(text: str, one_poem: bool, log: DropLog) -> Iterator[Entry]:
     for book in split_books(text, log):
         blocks = split_blocks(book.text)
         habits = find_habits(blocks, book.published)
+        if not habits.edited:
+            blocks = with_titles_apart(blocks)
         judge_blocks(blocks, habits)
         author = book.author or fields.get("author") or _byline(blocks)
         title = book.title or fields.get("title", "")
         if _is_prose_work(blocks, habits):
             entries = _paragraphs(blocks, habits, log)
         else:
-            entries = _poems(blocks, habits, one_poem, log)
+            entries = _poems(blocks, habits, one_poem or "title" in fields, log)
         for entry in entries:
             whole = not (habits.edited and _UNFINISHED.search(entry.title))
             yield replace(entry, title=entry.title or title, author=author, whole=whole)

@@ -1,4 +1,4 @@
-"""How one file is laid out. A rule that may cost a line of verse applies only where it is needed."""
+"""How one file is laid out. A rule that may cost a line of verse applies only where needed."""
 
 import re
 from collections import Counter
@@ -86,7 +86,7 @@ def find_habits(blocks: Sequence[Block], published: bool = False) -> Habits:
 
 
 def is_wrapped_prose(lines: Sequence[str]) -> bool:
-    """Beyond doubt: it is filled to a margin, and its lines neither open nor close as verse's do."""
+    """Beyond doubt: it fills a margin, and its lines neither open nor close as verse's do."""
     return (
         len(lines) >= 4
         and len(lines[1]) >= PROSE_WIDTH - 12

@@ -13,6 +13,8 @@ _ROMAN = r"(?=[MDCLXVI])M{0,3}(?:C[MD]|D?C{0,4})(?:X[CL]|L?X{0,4})(?:I[XV]|V?I{0
 NUMERAL = re.compile(rf"\W{{0,3}}(\d{{1,4}}|{_ROMAN}|[ІХ][ІХVIX]*|V[ІI]+|[ivx]{{2,5}})\W{{0,3}}")
 RULE = re.compile(r"(?:[-*=_~#] ?){3,}|<\|endoftext\|>")
 HEADING = re.compile(r"#{1,6} +(\S.*)")
+_UNDERLINE = re.compile(r"={3,}|-{3,}")
+_TITLE_LABEL = re.compile(r"^title: +(?=\S)", re.IGNORECASE)
 _LINKING = {"from", "with", "upon", "into", "over", "that", "after", "para", "sobre"}
 _SHORT_LINE = 100
 _MOST_STANZAS = 7  # to a poem, on average
@@ -61,6 +63,29 @@ def _single_spaced(blocks: list[Block]) -> list[Block]:
         else:
             joined.append(Block(block.lines, max(1, block.gap // 2)))
     return joined
+
+
+def with_titles_apart(blocks: list[Block]) -> list[Block]:
+    """A title that touches its poem becomes a block of its own, known for a heading."""
+    shouted = [block.lines[0] for block in blocks if _opens_with_capitals(block.lines)]
+    habitual = len(set(shouted)) == len(shouted) > 1  # A name that recurs is a speaker's.
+    parted = []
+    for block in blocks:
+        first, *rest = block.lines
+        underlined = bool(rest) and has_letters(first) and _UNDERLINE.fullmatch(rest[0].strip())
+        marked = HEADING.fullmatch(first) or _TITLE_LABEL.match(first)
+        if underlined or marked or (habitual and _opens_with_capitals(block.lines)):
+            parted.append(Block([_TITLE_LABEL.sub("", first)], block.gap, Reason.HEADING))
+            if rest := rest[bool(underlined) :]:
+                parted.append(Block(rest, 1))
+        else:
+            parted.append(block)
+    return parted
+
+
+def _opens_with_capitals(lines: Sequence[str]) -> bool:
+    unstopped = len(lines) > 2 and is_capitals(lines[0]) and lines[0][-1].isalnum()
+    return unstopped and not lines[1].isupper() and not starts_lower(lines[1])
 
 
 def indent(line: str) -> int:

@@ -37,8 +37,10 @@ CREDIT = _any_of(
     before="",
 )
 NOTE_OPENING = _any_of(
-    r"(?:foot|side|line)?notes?(?: \w{1,4})?:|(?:ll?|pp?|vv?)\. ?\d|(?:page|lines?|stanza) \d|cf\. ",
-    r"transcriber['’]s note|[\[{(]\d{1,4}[\]})] |\[\w{1,4}(?::\w+)?\] |_\d+\b|[*†‡]{1,9}(?: \w|\w[^*]*$)",
+    r"(?:foot|side|line)?notes?(?: \w{1,4})?:|(?:ll?|pp?|vv?)\. ?\d",
+    r"(?:page|lines?|stanza) \d|cf\. ",
+    r"transcriber['’]s note|[\[{(]\d{1,4}[\]})] |\[\w{1,4}(?::\w+)?\] ",
+    r"_\d+\b|[*†‡]{1,9}(?: \w|\w[^*]*$)",
     before=r"[\s\[]*",
 )
 BRACKETED_NOTE = _any_of(
@@ -47,7 +49,9 @@ BRACKETED_NOTE = _any_of(
     before=r"\s*[\[{]_?",
     after=r"\b",
 )
-DIRECTION = re.compile(r"[\s\[(_]*(?:(?:Re-e|E)nter [A-Z_]|(?:Exit|Exeunt|EXIT|EXEUNT|ENTER)\b)")
+DIRECTION = re.compile(
+    r"[\s\[(_]*(?:(?:Re-e|E)nter (?:(?:the|an?|two) )?[A-Z_]|(?:Exit|Exeunt|EXIT|EXEUNT|ENTER)\b)"
+)
 DIVISION = _any_of(
     r"canto|book|part|chapter|act|scene|sonnet|fytte|stanza|volume|cap[ií]tulo|parte|libro|розділ",
     after=r"\s+(?:\d+|(?-i:[IVXLC]+)|(?:the )?(?:first|second|third|fourth|fifth|last))(?:\W*$|\.)",

@@ -3,6 +3,7 @@
 from dataclasses import asdict
 
 from analysis.power import study_power
+from analysis.power.sentences import power_sentences
 from analysis.report import inline_svg, power_plot
 from studyapp.models import Job
 from studyapp.results import study_power_design
@@ -18,7 +19,7 @@ def estimate(job: Job, progress: Progress) -> Outcome:
             "difference": found.difference,
             "smallest_difference": found.smallest_difference,
             "enough": bool(found.power >= found.target),
-            "sentences": found.sentences,
+            "sentences": power_sentences(found),
             "plot": inline_svg(power_plot(found, "svg"), "Power by the number of participants"),
         }
     )

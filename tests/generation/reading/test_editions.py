@@ -43,7 +43,7 @@ BACK = {
     "footnotes": "FOOTNOTES:\n\n[1] A small boat.\n\n[2] Compare the lines\nOn the same subject.",
     "long footnote": f"[Footnote 1: An early draft has\n\n{QUOTED}\n\nWhich is worse.]",
     "glossary": "GLOSSARY\n\nBough, a branch\nFerry, a boat\nWeed, wrack",
-    "transcriber": "Transcriber's Notes\n\nSpelling has been left as it was.\nTwo commas were added.",
+    "transcriber": "Transcriber's Notes\n\nSpelling is left as it was.\nTwo commas were added.",
     "end": "THE END.\n\n*       *       *       *       *",
 }
 

@@ -1,4 +1,4 @@
-"""How large a difference a design can find, and the cheapest design that finds a given one."""
+"""A design as the power calculation sees it, and what the calculation finds."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -15,15 +15,15 @@ class PowerDesign:
     scale_range: float = 4  # the primary criterion's top score minus its lowest
     levels: Mapping[str, Mapping[str, str]] = field(default_factory=dict)  # condition -> factor
     prompts: int = 0  # shared by the conditions; a participant meets each once
-    seconds_per_poem: float = 30
-    other_minutes: float = 3  # consent, instructions and questions
-    pay_per_hour: float = 12
-    currency: str = "USD"
+    seconds_per_poem: float = 25
+    other_minutes: float = 1.5  # consent, instructions, questions and the other trials
+    pay_per_hour: float = 9
+    currency: str = "GBP"
 
 
 @dataclass(frozen=True)
 class Variances:
-    """In squared scale points."""
+    """In squared scale points. The participants' own cancels out, since each rates all kinds."""
 
     poem: float
     participant_condition: float
@@ -55,12 +55,14 @@ class PowerResult:
     design: PowerDesign
     variances: Variances
     difference: float
-    comparisons: int  # in the family that Holm's correction covers
-    power: float  # of the plan's weakest comparison
-    smallest_difference: float  # that it finds with the target power
+    comparisons: int  # in the largest family that Holm's correction covers
+    smallest_difference: float  # that the weakest comparison finds with the target power
     target: float
     current: Size
     same_poems: Size | None  # the fewest participants that reach the target with these poems
     cheapest: Size | None  # with more poems too, if that costs less
     curves: tuple[PowerCurve, ...]
-    sentences: tuple[str, ...]
+
+    @property
+    def power(self) -> float:
+        return self.current.power
