@@ -17,10 +17,11 @@ _NAMES = {
     "batches": ("Batch", "top_poems", "write_batches", "write_poems"),
     "corpus": ("CorpusSpec", "read_corpus", "read_poems"),
     "curated": ("check_curated", "make_stream"),
+    "descriptions": ("describe",),
     "measures": ("copied_runs", "measure", "measure_all"),
     "methods.plug_in": ("Commission",),
     "poems": ("Poem",),
-    "settings": ("SettingError", "Settings", "describe"),
+    "settings": ("SettingError", "Settings"),
     "typesetting": ("normalise",),
 }
 _MODULES = {name: module for module, names in _NAMES.items() for name in names}

@@ -1,56 +1,71 @@
 """A method and its settings in words, for a paper's methods paragraph."""
 
-from generation.methods.request import SHARED_RUN
-from generation.settings import ASTAR, BUILT_IN, SEARCHED, TEMPLATED, Settings
+from generation.settings import ASTAR, BUILT_IN, ECHO, SEARCHED, SHARED_RUN, TEMPLATED, Settings
 
 
-def description(settings: Settings) -> str:
+def describe(settings: Settings) -> str:
+    """The method and every choice behind it, in a few sentences."""
+    clauses = [phrase(settings), *rules(settings)]
+    return " ".join(f"{clause[0].upper()}{clause[1:]}." for clause in clauses)
+
+
+def phrase(settings: Settings) -> str:
+    """What sets the method apart from the others."""
+    size = _size(settings)
     if settings.method == "human":
-        return (
-            f"Passages of the corpus{_size(settings)} that start and end with a sentence were "
-            "drawn evenly by author, and set in the same typography as the generated poems."
-        )
+        return f"corpus passages{size} that start and end with a sentence, drawn evenly by author"
     if settings.method in SEARCHED:
-        sentences = _search(settings)
-    elif settings.method in BUILT_IN:
-        start = "a sampled sentence start"
-        if settings.seed_words:
-            start = f'the words "{" ".join(settings.seed_words)}"'
-        sentences = [
-            f"Poems{_size(settings)} were sampled from the corpus's raw {_gram(settings)} counts, "
-            f"beginning with {start} and {_ending(settings)}."
-        ]
-    else:
-        sentences = [f"Poems were written by the plug-in method {settings.method}."]
-    copying = "Copying from the corpus was not limited"
+        return f"the likeliest poem{size} from {_pool(settings)}, {_constraint(settings)}"
+    if settings.method not in BUILT_IN:
+        return f"poems{size} by the plug-in method {settings.method}"
+    start = "a sampled sentence start"
+    if settings.seed_words:
+        start = f"the words “{' '.join(settings.seed_words)}”"
+    return (
+        f"a Markov chain{size} on raw {_gram(settings)} counts, beginning with {start} and "
+        f"{_ending(settings)}"
+    )
+
+
+def rules(settings: Settings) -> list[str]:
+    """Clauses that several methods of a study often share, and that a paper gives once."""
+    if settings.method == "human":
+        return []
+    clauses = _search(settings) if settings.method in SEARCHED else []
+    copying = "copying from the corpus was not limited"
     if settings.max_copied_words:
         copying = (
-            f"No poem shares more than {settings.max_copied_words} words running with the corpus"
+            f"no poem shares more than {settings.max_copied_words} words running with the corpus"
         )
-    return " ".join([*sentences, f"{copying}, and no two poems share {SHARED_RUN} words running."])
+    return [*clauses, f"{copying}, and no two of a condition share {SHARED_RUN} words running"]
 
 
 def _search(settings: Settings) -> list[str]:
-    pool = "the corpus"
-    if sets := settings.keywords:
-        pool = f"the sentences that hold a keyword ({'; '.join(', '.join(words) for words in sets)}"
-        pool += "; the sets took turns)" if len(sets) > 1 else ")"
-    by_tag = ", part of speech by part of speech" if settings.method in ("pos", "hybrid") else ""
     unit = "token" if settings.method in ASTAR else "syllable"
-    sentences = [
-        f"For each poem{_size(settings)}, a vocabulary of {settings.sample_ratio} tokens per "
-        f"{unit} was sampled from {pool}{by_tag}.",
-        f"A* search, bounded to {settings.search_width:,} partial poems at each position, sought "
-        "the likeliest poem that uses each sampled token at most once, under a "
-        f"{_gram(settings)} model with modified Kneser-Ney smoothing that also scores the ends of "
-        "sentences.",
-        _constraint(settings),
+    clauses = [
+        f"each poem had its own sample of {settings.sample_ratio} tokens per {unit}, each to be "
+        f"used at most once, and was found by A* search under a {_gram(settings)} model with "
+        "modified Kneser-Ney smoothing that also scores the ends of sentences",
+        f"the search kept at most {settings.search_width:,} partial poems at each position"
+        + ("" if settings.method in TEMPLATED else f", and let no run of {ECHO} words recur"),
     ]
-    if settings.rarity_bonus:
-        sentences.append(
-            f"Each word earned a bonus of {settings.rarity_bonus:g} times its unigram surprisal."
+    if settings.method in ("idf", "hybrid") and not settings.template:
+        clauses.append(
+            f"a stopword is a word of IDF at most {settings.idf_threshold:g}, and none could take "
+            "a content word's place"
         )
-    return sentences
+    if sets := settings.keywords:
+        turns = ", in turn," if len(sets) > 1 else ""
+        clauses.append(f"the keywords{turns} were {'; '.join(map(', '.join, sets))}")
+    if settings.rarity_bonus:
+        clauses.append(f"each word earned {settings.rarity_bonus:g} times its unigram surprisal")
+    return clauses
+
+
+def _pool(settings: Settings) -> str:
+    return (
+        "the words of sentences that hold a keyword" if settings.keywords else "the corpus's words"
+    )
 
 
 def _constraint(settings: Settings) -> str:
@@ -58,22 +73,18 @@ def _constraint(settings: Settings) -> str:
         form = settings.verse_form()
         named = settings.form or "common metre"
         name = "a set pattern" if settings.metre or settings.rhyme else f"the form {named}"
-        return (
-            f"Poems kept to {name} (syllables {'-'.join(str(len(line)) for line in form.beats)}, "
-            f"rhyme {form.rhymes}), by the CMU Pronouncing Dictionary."
-        )
+        syllables = "-".join(str(len(line)) for line in form.beats)
+        return f"in {name}, {syllables} and {form.rhymes}, by the CMU Pronouncing Dictionary"
     if settings.method not in TEMPLATED:
-        return f"There was no template, each poem {_ending(settings)}."
+        return f"with no template, {_ending(settings)}"
     if settings.template:
-        return f'Poems filled the template "{settings.template}".'
-    stopwords = f"its stopwords (IDF at most {settings.idf_threshold:g}) and punctuation were kept"
-    rule = {
-        "idf": f"{stopwords}, and its other words were replaced by words that are not stopwords",
-        "pos": "its punctuation was kept, and each word was replaced by one of its part of speech",
-        "hybrid": f"{stopwords}, and each other word was replaced by one of its part of speech "
-        "that is not a stopword",
+        return f"in the template “{settings.template}”"
+    kept = {
+        "idf": "stopwords and punctuation",
+        "pos": "parts of speech and punctuation",
+        "hybrid": "stopwords, punctuation and other words' parts of speech",
     }
-    return f"A passage of the corpus was the template: {rule[settings.method]}."
+    return f"keeping a passage's {kept[settings.method]}"
 
 
 def _size(settings: Settings) -> str:
@@ -89,4 +100,4 @@ def _gram(settings: Settings) -> str:
 
 
 def _ending(settings: Settings) -> str:
-    return "cut off at that length" if settings.ending == "cut" else "ending with a sentence"
+    return "cut off at its length" if settings.ending == "cut" else "ending with a sentence"

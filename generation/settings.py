@@ -21,6 +21,10 @@ BUILT_IN = (*ASTAR, "markov", "human", "verse")
 MAX_LENGTH = 200
 MAX_LINES = 20
 TEMPLATE_MEMORY, FREE_MEMORY = 2_000, 300  # A template leaves fewer choices, so more is cheap.
+SHARED_RUN = 5  # No two poems of a batch share so many words running.
+# Left to itself, the likeliest text is "and by and by and by". So no poem without a template holds
+# the same run of so many words twice.
+ECHO = 3
 MAX_SEED_WORDS = 4  # With five, any two poems would share a run of five words.
 
 
@@ -261,7 +265,7 @@ def _checked(option: Field[Any], value: Any) -> Any:
 
 
 def _number(key: str, value: Any, kind: type, low: int, high: int) -> Any:
-    if isinstance(value, bool) or not isinstance(value, kind | int) or not low <= value <= high:
+    if type(value) not in (kind, int) or not low <= value <= high:
         noun = "whole number" if kind is int else "number"
         raise SettingError(key, f"give a {noun} from {low} to {high:,}, not {value!r}.")
     return kind(value)
@@ -272,10 +276,3 @@ def _words(key: str, value: Any) -> tuple[str, ...]:
     if not isinstance(parts, list | tuple) or not all(isinstance(part, str) for part in parts):
         raise SettingError(key, f"give a list of words, not {value!r}.")
     return tuple(" ".join(parts).replace(",", " ").lower().split())
-
-
-def describe(settings: Settings) -> str:
-    """The method and its settings in a few sentences, for a paper's methods paragraph."""
-    from generation.descriptions import description  # It builds on this module.
-
-    return description(settings)

@@ -13,8 +13,8 @@ from generation.model.learnt import Model
 Lines = Sequence[Sequence[str]]
 
 _OPENERS = {"?": "¿", "!": "¡"}
-_UNEVENNESS = 12.0  # in nats: the cost of a line that is off by the whole of its length
-_MARKDOWN = re.compile(r"^\s*(?:#+ |[>*•+-] +|```.*)|</?[a-zA-Z]+ ?/?>|&nbsp;|[*`~_]", re.MULTILINE)
+_UNEVENNESS = 25.0  # in nats: the cost of a line that is off by the whole of its length
+_MARKDOWN = re.compile(r"^ *(?:#+ |[>*•+-] +|```.*)|</?[a-zA-Z]+ ?/?>|&nbsp;|[*`~_]", re.MULTILINE)
 _CAPITALISED_MID_LINE = re.compile(r"(?<=[\w,;] )[^\W\d_][\w'’-]*")
 
 
@@ -47,6 +47,10 @@ def typeset(lines: Lines, language: str, capitals: Capitals) -> str:
     return "\n".join(written)
 
 
+def width(token: str) -> int:
+    return len(token) + is_word(token)  # A word brings its space.
+
+
 def break_lines(tokens: Sequence[str], shape: Sequence[int], model: Model) -> list[list[str]]:
     """Lines near the shape's proportions, broken between tokens where the corpus would break.
 
@@ -61,9 +65,10 @@ def break_lines(tokens: Sequence[str], shape: Sequence[int], model: Model) -> li
     places = np.array([0, *inner, len(tokens)])
     merits = np.r_[0, after[numbers[places[1:-1] - 1]] + before[numbers[places[1:-1]]], 0]
     wanted = np.array(shape[: len(places) - 1], float)
-    wanted *= len(tokens) / wanted.sum()
+    offsets = np.cumsum([0, *map(width, tokens)])[places]
+    wanted *= offsets[-1] / wanted.sum()
 
-    lengths = places - places[:, None]
+    lengths = offsets - offsets[:, None]
     best = np.where(places == 0, 0, -np.inf)
     choices = []
     for length in wanted:

@@ -12,12 +12,13 @@ from analysis.report.facts import (
     ParticipantCounts,
     StudyFacts,
 )
-from generation.settings import describe
+from studyapp.materials import describe_condition, materials
 from studyapp.models import Study
 from studyapp.participation.exclusions import counts_by_rule, describe_rules, overrules
 from studyapp.participation.progress import study_progress
-from studyapp.protocol import ConditionSpec, Protocol
+from studyapp.protocol import Protocol
 from studyapp.protocol.conditions import CURATED
+from studyapp.results import power_claim
 from studyapp.studies import RAISED_TARGET
 
 ROUTES = {
@@ -43,6 +44,8 @@ def study_facts(study: Study, *, private: bool = False) -> StudyFacts:
             for spec in protocol.criteria
         ),
         conditions=_conditions(study, protocol),
+        materials=" ".join(materials(protocol)),
+        power=power_claim(study),
         languages=tuple(sorted(languages.order_by().distinct())),
         participants=ParticipantCounts(
             target=study.target,
@@ -73,14 +76,6 @@ def study_facts(study: Study, *, private: bool = False) -> StudyFacts:
         traits=tuple(question.name for question in protocol.questions),
         datasheet=protocol.datasheet,
     )
-
-
-def describe_condition(spec: ConditionSpec) -> str:
-    if spec.description or spec.method is None:
-        return spec.description
-    if spec.method == CURATED:
-        return "poems that a person cut from a Markov stream, each line an unbroken excerpt"
-    return describe(spec.settings)
 
 
 def _conditions(study: Study, protocol: Protocol) -> tuple[ConditionFacts, ...]:

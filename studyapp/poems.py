@@ -51,7 +51,9 @@ def make_poems(
 
 
 def store_poems(study: Study, made: Mapping[str, NewPoems]) -> None:
-    protocol, poems, outdated = study.protocol, [], []
+    protocol = study.protocol
+    poems: list[Poem] = []
+    outdated: list[Poem] = []
     stored = list(study.poems.all())
     for condition in study.conditions.all():
         new, had = made[condition.name], [p for p in stored if p.condition_id == condition.pk]
@@ -118,7 +120,7 @@ def strike_poem(poem: Poem, by: Researcher | None) -> Poem | None:
             raise UserError("The poems changed while another was drawn. Strike it again.")
         poem.struck = True
         record(study, "struck a poem", f"{poem.label} of {poem.condition.name}", by)
-        return new and add_poem(study, poem.condition, new)
+        return add_poem(study, poem.condition, new) if new else None
 
 
 def digest_of(value: object) -> str:

@@ -5,13 +5,14 @@ import re
 from collections import Counter
 
 from analysis.plan import OVERALL
-from studyapp.facts import describe_condition
 from studyapp.freezing import plan_to_freeze, settled_protocol
+from studyapp.materials import describe_condition, materials
 from studyapp.models import Study
 from studyapp.participation.exclusions import describe_rules
 from studyapp.plans import analysis_plan
 from studyapp.poems import stored_candidates
 from studyapp.protocol import Protocol
+from studyapp.results import power_claim
 
 
 def preregistration(study: Study) -> str:
@@ -28,7 +29,7 @@ def preregistration(study: Study) -> str:
         frozen += " This study's ratings are simulated."
     sections = {
         "Conditions": _conditions(study, protocol),
-        "Design and stopping rule": _design(protocol),
+        "Design and stopping rule": [*_design(protocol), _plain(power_claim(study))],
         "Criteria": _criteria(protocol),
         "Exclusions": [
             "Ratings are left out, whatever their scores favour, for a participant who:",
@@ -55,9 +56,9 @@ def _conditions(study: Study, protocol: Protocol) -> list[str]:
     counts, lines = Counter(poem.condition for poem in stored_candidates(study)), []
     for spec in protocol.conditions:
         levels = "".join(f"; {factor}: {level}" for factor, level in sorted(spec.factors.items()))
-        line = f"{spec.name} ({counts[spec.name]} poems{levels}). {describe_condition(spec)}"
-        lines.append(f"- {_plain(line)}")
-    return lines
+        line = f"{spec.name} ({counts[spec.name]} poems{levels}): {describe_condition(spec)}"
+        lines.append(f"- {_plain(line).removesuffix(':')}")
+    return [*lines, "", _plain(" ".join(materials(protocol)))]
 
 
 def _design(protocol: Protocol) -> list[str]:

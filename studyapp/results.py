@@ -1,9 +1,12 @@
 """A study's analysis, made once for each state of its data."""
 
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import analysis
+from analysis import power
 from analysis.power import PowerDesign
+from analysis.power.sentences import claim
 from analysis.results import Analysis
 from studyapp.files import own_poems
 from studyapp.models import StoredAnalysis, Study
@@ -26,6 +29,15 @@ def study_power_design(study: Study) -> PowerDesign:
         own = own_poems(protocol, stored_files(study, protocol.poem_paths()), study.name)
         candidates = planned_candidates(protocol, own, curating=True)
     return power_design(protocol, candidates, study.target)
+
+
+def power_claim(study: Study) -> str:
+    """Of the design as planned. It is empty where no ratings of conditions are compared."""
+    try:
+        design = replace(study_power_design(study), participants=study.protocol.design.participants)
+        return claim(power.study_power(design)) if design.poems_per_participant else ""
+    except UserError:
+        return ""
 
 
 def data_state(study: Study) -> str:
@@ -70,4 +82,4 @@ def analysed_frames(study: Study, *, private: bool = False) -> "tuple[Analysis, 
 
 def _stored(study: Study, state: str) -> Analysis | None:
     stored = StoredAnalysis.objects.filter(study=study, data_state=state).first()
-    return stored and Analysis.from_json(stored.json)
+    return Analysis.from_json(stored.json) if stored else None

@@ -1,6 +1,6 @@
 """The result for one criterion: the linear mixed model, and all that is read off it."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -100,7 +100,7 @@ def _with_model(result: CriterionResult, sample: Sample, plan: Plan) -> Criterio
 
 
 def _planned(
-    fit: LinearFit, weights: dict[str, Weights], plan: Plan
+    fit: LinearFit, weights: Mapping[str, Weights], plan: Plan
 ) -> tuple[tuple[Comparison, ...], list[str]]:
     """The plan names conditions, or else levels of one factor."""
     factor = max(["condition", *weights], key=lambda f: len(plan.named & weights[f].keys()))

@@ -89,5 +89,5 @@ class _Table:
 
     def refuse(self, wrong: pd.Series, problem: str) -> None:
         if wrong.any():
-            row = self._labels[int(wrong.idxmax())]
+            row = self._labels[wrong[wrong].index[0]]
             raise UserError(f"{self._name}, the row labelled {row}: {problem}. Mend or remove it.")

@@ -60,7 +60,8 @@ def degrees_of_freedom(participants: int, poems: int, conditions: int) -> int:
 
 def share(observed: float, log_odds: Estimate, sd: float, alpha: float) -> Share:
     ends = mean_chance(np.array([log_odds.value, *log_odds.interval(alpha)]), sd)
-    return Share(observed, *ends.tolist(), p=log_odds.p)
+    estimate, low, high = ends.tolist()
+    return Share(observed, estimate, low, high, log_odds.p)
 
 
 def omnibus(fit: OddsFit, weights: Weights) -> FTest | None:

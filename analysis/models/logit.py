@@ -142,9 +142,9 @@ class _Model:
         scores = z.transposed_times(below.sum(axis=0) - 1)
         drift = z.transposed_times(total_pull - density.sum(axis=0) * moved)
         across = z.by_term(scores * (scores / 2 + drift)) - system.log_determinant_gradient() / 2
-        value += self.inner_counts @ np.log(-np.expm1(-gaps)) - system.log_determinant / 2
+        value += float(self.inner_counts @ np.log(-np.expm1(-gaps))) - system.log_determinant / 2
         pulled_back = self.prior @ parameters
-        return value - parameters @ pulled_back / 2, along - pulled_back, across
+        return value - float(parameters @ pulled_back) / 2, along - pulled_back, across
 
     def curvature(self, parameters: Floats, variances: Floats) -> Floats:
         """Nearly the negative Hessian in the parameters: enough to scale the search."""

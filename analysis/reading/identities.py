@@ -82,7 +82,7 @@ def _one_spelling(sheet: Sheet, answers: pd.DataFrame, name: str) -> pd.Series:
     changed = merged != names
     example = "" if name == "participant" else f", such as {names[changed].iloc[0]!r},"
     sheet.note(
-        f"a {name} that differs from another only in case or form{example} was taken to be the same.",
+        f"a {name} that differs from another only in case or form{example} counts as the same.",
         answers["row"][changed],
     )
     return merged

@@ -48,8 +48,9 @@ def leave_out_totals(sheet: Sheet) -> None:
     """A spreadsheet's closing row of means would pass for one more participant."""
     totals = pd.Series(False, index=sheet.cells.index)
     for number, row in sheet.cells.tail(len(_TOTALS)).iterrows():
-        at = (row != "").idxmax()
-        if folded(row[at]).rstrip(":") in _TOTALS and sheet.cells[at].eq(row[at]).sum() == 1:
+        at = int((row != "").argmax())
+        label, column = row.iloc[at], sheet.cells.iloc[:, at]
+        if folded(label).rstrip(":") in _TOTALS and column.eq(label).sum() == 1:
             totals[totals.index == number] = True
     sheet.leave_out(totals, "summary row")
 

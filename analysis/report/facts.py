@@ -55,6 +55,7 @@ class StudyFacts:
     interim: bool = False
     criteria: tuple[CriterionFacts, ...] = ()
     conditions: tuple[ConditionFacts, ...] = ()
+    materials: str = ""  # sentences on the corpora and the generators
     languages: tuple[str, ...] = ()  # of the poems, as codes
     participants: ParticipantCounts = ParticipantCounts()
     poems_per_participant: int | None = None

@@ -55,6 +55,8 @@ def conditions(report: Report) -> Sentences:
         yield f"We evaluated {_poems(counts.values())} from one condition, {names}."
     if factors:
         yield f"The conditions vary in {listed(factors)}."
+    if report.facts.materials:
+        yield report.facts.materials
 
 
 def selection(report: Report) -> Sentences:
@@ -129,8 +131,11 @@ def quality(report: Report) -> Sentences:
     facts = report.facts
     if facts.attention_checks:
         yield f"Each met {counted(facts.attention_checks, 'attention check')}."
-    if rules := [f"{r.description or r.name} ({r.participants:,})" for r in facts.exclusions]:
+    if any(rule.participants for rule in facts.exclusions):
+        rules = [f"{r.description or r.name} ({r.participants:,})" for r in facts.exclusions]
         yield f"The rules excluded those who {listed(rules, last='or')}."
+    elif rules := [rule.description or rule.name for rule in facts.exclusions]:
+        yield f"The plan was to exclude anyone who {listed(rules, last='or')}; nobody did."
     for verb, included in (("included", True), ("excluded", False)):
         if count := sum(overrule.included == included for overrule in facts.overrules):
             yield f"Overruling the rules, we {verb} {counted(count, 'participant')}."

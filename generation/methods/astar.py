@@ -63,7 +63,7 @@ def _without_template(request: Request, counts: Ints) -> Plan | None:
     return Plan(
         stages,
         stock,
-        lambda tokens, _: break_lines(tokens, shape.lines, model),
+        lambda tokens, _: break_lines(tokens, shape.widths, model),
         {"keywords": request.keywords},
         finished,
     )

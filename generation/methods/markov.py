@@ -44,7 +44,7 @@ def write(request: Request) -> list[Draft]:
         if clear.any():
             row = int(clear.argmax())
             tokens = model.text.decode(rows[row, : stops[row]])
-            return [Draft(break_lines(tokens, shape.lines, model), rejected=draws + row)]
+            return [Draft(break_lines(tokens, shape.widths, model), rejected=draws + row)]
         walks, draws = walks + at_once, draws + len(rows)
         at_once = min(4 * at_once, _MOST_WALKS)
         if not draws and walks > _SHAPE_WALKS:

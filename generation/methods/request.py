@@ -11,10 +11,9 @@ from generation.model.arrays import ABSENT, Flags, Ints, Keys, find
 from generation.model.learnt import Model
 from generation.model.runs import run_keys, word_keys
 from generation.search.problem import Forbidden
-from generation.settings import BUILT_IN, SEARCHED, TEMPLATED, SettingError, Settings
+from generation.settings import BUILT_IN, SEARCHED, SHARED_RUN, TEMPLATED, SettingError, Settings
 
-SHARED_RUN = 5  # No two poems of a batch share so many words running.
-SHARED_OPENING = 3  # Nor do two that were searched without a template begin with the same words.
+SHARED_OPENING = 3  # No two poems searched without a template begin with so many same words.
 NEED_ENGLISH = ("pos", "hybrid", "verse")
 
 
@@ -105,5 +104,5 @@ def refusal(request: Request, draws: int, for_repeating: bool) -> SettingError:
         "max_copied_words",
         f"in {draws:,} draws, each copied more than {settings.max_copied_words} words running "
         "from the corpus. Raise the limit, or set it to 0 for none; or use a larger corpus or a "
-        "lower `order`.",
+        f"lower `{'idf_threshold' if settings.method in ('idf', 'hybrid') else 'order'}`.",
     )

@@ -13,11 +13,8 @@ from generation.model.learnt import Model
 from generation.model.text import Text
 from generation.search.astar import search
 from generation.search.problem import Found, Problem, Slot
-from generation.settings import TEMPLATED, SettingError, Settings
+from generation.settings import ECHO, TEMPLATED, SettingError, Settings
 
-# Left to itself, the likeliest text is "and by and by and by". So no poem without a template holds
-# the same run of so many words twice.
-ECHO = 3
 MAX_SEARCHES = 30  # for one poem
 _MAX_DRAWS = 300  # Most that fail have an empty slot, and cost no search.
 

@@ -9,6 +9,7 @@ from generation.methods.request import Request, Taken
 from generation.model.learnt import Model
 from generation.model.passages import Passages, line_digests
 from generation.settings import MAX_LENGTH, MAX_LINES, SettingError, Settings
+from generation.typesetting import width
 
 USUAL_LINES = 4
 LEEWAY = 0.1  # how far a poem that must end with a sentence may be from its length
@@ -18,6 +19,7 @@ _QUICK_DRAWS = 50
 
 class Shape(NamedTuple):
     lines: tuple[int, ...]  # the tokens in each
+    widths: tuple[int, ...]  # the letters and spaces in each, which is what the eye compares
     last_mark: str | None  # None where the corpus has no punctuation
 
     @property
@@ -79,8 +81,8 @@ def draw_shape(request: Request) -> Shape:
     text = model.text
     if not settings.length and len(fitting_passages(model, settings)):
         _, lines = draw_passage(Request(model, settings, request.number, rng, Taken()))
-        mark = lines[-1][-1]
-        return Shape(tuple(map(len, lines)), mark if mark in SENTENCE_ENDS else None)
+        mark, widths = lines[-1][-1], tuple(sum(map(width, line)) for line in lines)
+        return Shape(tuple(map(len, lines)), widths, mark if mark in SENTENCE_ENDS else None)
     count = _line_count(model, settings)
     length = settings.length or min(max(round(count * text.tokens_per_line), 2 * count), MAX_LENGTH)
     evenly = np.diff(np.linspace(0, length, count + 1).round().astype(int))
@@ -89,7 +91,7 @@ def draw_shape(request: Request) -> Shape:
         marks = np.flatnonzero(text.is_end)
         chances = text.counts[marks] / text.counts[marks].sum()
         last_mark = text.vocabulary[rng.choice(marks, p=chances)]
-    return Shape(tuple(evenly.tolist()), last_mark)
+    return Shape(tuple(evenly.tolist()), (1,) * count, last_mark)
 
 
 def _line_count(model: Model, settings: Settings) -> int:

@@ -118,8 +118,8 @@ def _is_prose(lines: Sequence[str], habits: Habits) -> bool:
         return False
     lower = share(map(starts_lower, lines[1:]))
     widest = max(map(len, lines))
-    narrow = len(lines) > 5 and lower >= 0.6 and indent(lines[0]) > 3 and is_filled(lines, 0)
-    if narrow and sum(line[-1].isalnum() for line in lines) > 0.7 * len(lines):
+    narrow = len(lines) > 5 and lower >= 0.6 and indent(lines[0]) > 3 and is_filled(lines)
+    if narrow and sum(line[-1].isalnum() for line in lines) > 0.6 * len(lines):
         return True  # an argument or a note, set in from both margins
     if habits.capitals and lower >= 0.4:
         return widest >= PROSE_WIDTH or (widest >= 35 and len(lines) > 2 and is_filled(lines, 6))

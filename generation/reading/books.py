@@ -119,7 +119,8 @@ def _poems(
     paragraphs: dict[int, list[Entry]] = {}
     for block in blocks:
         title = _title(block) if block.reason is Reason.HEADING else None
-        rule = not habits.edited and block.reason is Reason.ORNAMENT and RULE.fullmatch(block.text)
+        ornament = not habits.edited and block.reason is Reason.ORNAMENT
+        rule = ornament and bool(RULE.fullmatch(block.text))
         rule = rule or (bool(habits.glosses) and block.reason is Reason.NOTE)
         numeral = title is not None and NUMERAL.fullmatch(title)
         if poems[-1].runs and (block.gap >= wide or rule or (title is not None and not numeral)):

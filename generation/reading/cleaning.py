@@ -38,7 +38,8 @@ def clean_files(
     report = []
     seen: set[str] = set()
     for file, parts in zip(files, members, strict=True):
-        log, found = DropLog(), []
+        log = DropLog()
+        found: list[Entry] = []
         for part in parts:
             document = read_document(part, encoding, log)
             found += _entries(document, base_name(part.name), alone, log)
@@ -59,8 +60,8 @@ def _entries(document: Document, source: str, alone: bool, log: DropLog) -> Iter
     for (place, poem), blocks in zip(document.poems, texts, strict=True):
         if not blocks:
             log.add(Reason.EMPTY, place)
-        elif entry := _clean_poem(poem, blocks, habits, log):
-            yield entry
+        elif cleaned := _clean_poem(poem, blocks, habits, log):
+            yield cleaned
 
 
 def _with_line_breaks(text: str) -> str:

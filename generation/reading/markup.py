@@ -3,6 +3,7 @@
 import html
 import re
 from dataclasses import dataclass, field
+from typing import TypeAlias
 
 from lxml import etree
 
@@ -10,7 +11,7 @@ from generation.reading.entries import DropLog, OwnPoem, Reason, trim
 from generation.reading.sources import base_name
 from userfiles.errors import UserError
 
-Element = etree._Element
+Element: TypeAlias = etree._Element
 
 _DECLARATION = re.compile(r"\A\s*<\?xml\s[^>]*>")
 _SELF_CLOSED = re.compile(r"<(?!br\b|hr\b)([a-z][\w:]*)\b([^<>]*)/>")

@@ -57,7 +57,7 @@ def best_first(heuristic: Heuristic, top: int, expansions: int) -> list[Found] |
             if (expansions := expansions - 1) < 0:
                 return None
             number, values = pending
-            column = values.argmax(keepdims=True)
+            column = values.argmax(axis=0, keepdims=True)
             child = grown(
                 heuristic, poem.pick(np.zeros(1, int)), stage, number, column, values[column]
             )

@@ -53,7 +53,7 @@ class Transitions:
         for before, after in problem.clashes:
             self._bigram[np.ix_(before[tokens], after[tokens])] = -np.inf
         self._bigram[firsts, seconds] = bigrams.log_p[pairs]
-        seen = [(firsts, bigrams.log_p[pairs], pair_states)]
+        seen: list[tuple[Ints, Floats, Ints]] = [(firsts, bigrams.log_p[pairs], pair_states)]
 
         if model.order > 2:
             self.backoff[size:] = bigrams.log_backoff[pairs]

@@ -101,10 +101,9 @@ def add_setting_arguments(parser: ArgumentParser, keys: Iterable[str]) -> None:
 
 
 def settings_from(args: Namespace, method: str) -> Settings:
-    given = {
-        key: value for key, value in vars(args).items() if key in OPTIONS and value is not None
-    }
-    return Settings(**given | {"method": method})
+    options = OPTIONS.keys() - {"method"}
+    given = {key: v for key, v in vars(args).items() if key in options and v is not None}
+    return Settings(method, **given)
 
 
 def as_option_error(error: SettingError) -> UserError:

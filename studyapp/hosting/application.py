@@ -50,6 +50,6 @@ class Application:
     def _respond(self, environ: WSGIEnvironment, start_response: StartResponse) -> list[bytes]:
         response = self.django(environ, start_response)
         try:
-            return list(response)  # type: ignore[call-overload]
+            return list(response)
         finally:
             response.close()

@@ -39,6 +39,7 @@ def public_origin() -> str:
 
 def database() -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL", "").strip()
+    config: dict[str, Any]
     config = _from_url(url) if url else {"ENGINE": SQLITE, "NAME": str(home() / "db.sqlite3")}
     if config["ENGINE"] == SQLITE:
         config["OPTIONS"] = {

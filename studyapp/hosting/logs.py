@@ -20,7 +20,7 @@ class DiscreetFormatter(logging.Formatter):
         secrets = set(_carried(request)) if isinstance(request, HttpRequest) else set()
         message = _scrub(record.getMessage(), secrets)
         lines = [f"{self.formatTime(record)} {record.levelname} {message}"]
-        for error in reversed(list(_causes(record.exc_info and record.exc_info[1]))):
+        for error in reversed(list(_causes(record.exc_info[1] if record.exc_info else None))):
             frames = "".join(traceback.format_tb(error.__traceback__))
             lines.append(f"{frames}{type(error).__name__}: {_scrub(str(error), secrets)}")
         return "\n".join(lines)

@@ -1,7 +1,7 @@
 """The limit on a request's size, and the short way to participants' pages."""
 
 from collections.abc import Callable, Mapping
-from typing import Any
+from typing import Any, cast
 
 from csp.utils import build_policy
 from django.conf import settings
@@ -49,7 +49,7 @@ class ParticipantShortcut:
 
     def __init__(self, get_response: Handler) -> None:
         self.get_response = get_response
-        self.call_view = convert_exception_to_response(_call_view)
+        self.call_view = cast(Handler, convert_exception_to_response(_call_view))
         self.headers = {
             "Content-Security-Policy": build_policy(),
             "X-Frame-Options": "DENY",

@@ -40,7 +40,7 @@ class Job(models.Model):
     attempt = models.PositiveSmallIntegerField(default=0, help_text="an earlier one must stop")
     done = models.PositiveIntegerField(default=0)
     total = models.PositiveIntegerField(default=0)
-    result = models.JSONField(null=True)
+    result = models.JSONField(default=dict)
     error = models.TextField(blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 

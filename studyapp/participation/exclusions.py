@@ -58,7 +58,8 @@ def broken_rules(participant: Participant, protocol: Protocol) -> str:
         if rules.same_answer:
             scores = list(Rating.objects.filter(trial__in=trials).values_list("trial", "score"))
             # Two options can come out the same by chance, so scores decide where there are any.
-            given = scores or [(at, answer) for at, (_, answer) in enumerate(answered)]
+            given: list[tuple[int, object]]
+            given = [*scores] or [(at, answer) for at, (_, answer) in enumerate(answered)]
             if len(dict(given)) > 1 and len({answer for _, answer in given}) == 1:
                 broken.append(Rule.SAME_ANSWER.value)
     if rules.unfinished and participant.status != Participant.Status.FINISHED:

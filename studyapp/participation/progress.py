@@ -56,7 +56,7 @@ def study_progress(study: Study) -> StudyProgress:
         withdrawn=Count("id", filter=Q(status=Status.WITHDRAWN)),
     )
     times = real.filter(finished_at__isnull=False).values_list("joined_at", "finished_at")
-    minutes = [(end - start).total_seconds() / 60 for start, end in times]
+    minutes = [(end - start).total_seconds() / 60 for start, end in times if end]
     filled = study.places.filter(finishers__gt=0).count()
     # Who finished and then withdrew has used up one of the panel's places too.
     to_add = max(0, min(len(minutes), study.target) - filled)

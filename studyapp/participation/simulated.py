@@ -90,8 +90,8 @@ def _add_trials(
     def trials(person: Participant) -> Iterator[tuple[Any, ...]]:
         for at, (kind, *poems) in enumerate(person.steps):
             if kind in ANALYSED:
-                first, second = (*poems, None)[:2]
-                liked = appeal[first] - appeal.get(second, 0) + rng.logistic() > 0
+                first, second = poems[0], poems[1] if poems[1:] else None
+                liked = appeal[first] - sum(appeal[poem] for poem in poems[1:]) + rng.logistic() > 0
                 options = {Kind.JUDGEMENT: ("machine", "human"), Kind.CHOICE: ("b", "a")}
                 answer = options.get(kind, ("", ""))[int(liked)]
                 seconds = round(protocol.design.seconds_per_poem * rng.lognormal(-0.1, 0.45), 2)

@@ -46,7 +46,9 @@ def participants_page(view: View) -> View:
             # Later lines of PostgreSQL's messages quote the row.
             logger.error("The database failed a participant: %s", str(error).partition("\n")[0])
             response = _try_again(request, _language(request), 503)
-        return compress(request, response) if len(response.content) > COMPRESS_ABOVE else response
+        if len(response.content) > COMPRESS_ABOVE:
+            compress(request, response)  # in place
+        return response
 
     return guarded
 
@@ -151,7 +153,7 @@ def _admit(request: HttpRequest, booklet: Booklet, arrival: Arrival) -> HttpResp
 def _earlier_visit(request: HttpRequest) -> dict[str, str] | None:
     token = request.COOKIES.get(COOKIE, "")
     visit = find_visit(token) if re.fullmatch(r"[0-9a-f]{40}", token) else None
-    return visit and {"address": f"/p/{token}/", "status": visit.status}
+    return {"address": f"/p/{token}/", "status": visit.status} if visit else None
 
 
 def _declined(booklet: Booklet, arrival: Arrival) -> HttpResponse:

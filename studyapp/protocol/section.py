@@ -1,6 +1,5 @@
 """What every table of a protocol has in common."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Annotated, Any
 
@@ -51,6 +50,9 @@ class Section(BaseModel):
 
 
 def refuse_repeats(key: str, names: Iterable[str]) -> None:
-    for name, count in Counter(name.casefold() for name in names).items():
-        if count > 1:
-            raise BadKey(key, f"{name!r} is there {count} times. Give each its own name.")
+    seen = set()
+    for at, name in enumerate(names):
+        if name.casefold() in seen:
+            place = (key, at) if key == "options" else (key, at, "name")
+            raise BadKey(place, f"{name!r} is there twice. Give each its own name.")
+        seen.add(name.casefold())

@@ -48,7 +48,9 @@ def role_in(study: Study, researcher: Researcher) -> Role | None:
     if study.owner_id == researcher.pk:
         return Role.OWNER
     share = study.shares.filter(researcher=researcher).first()
-    return share and (Role.EDITOR if share.can_edit else Role.VIEWER)
+    if share is None:
+        return None
+    return Role.EDITOR if share.can_edit else Role.VIEWER
 
 
 def signed_in(view: View) -> View:
@@ -63,7 +65,7 @@ def study_view(*, get: Role | None = None, post: Role | None = None) -> Callable
         @wraps(view)
         def guarded(request: Request, name: str, **kwargs: Any) -> HttpResponseBase:
             study = Study.objects.select_related("owner").filter(name=name).first()
-            role = study and role_in(study, request.user)
+            role = role_in(study, request.user) if study else None
             if role is None:
                 raise Http404  # Even that a study of this name exists is its owner's business.
             request.role = role

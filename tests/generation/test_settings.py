@@ -5,7 +5,8 @@ from pathlib import Path
 import pytest
 
 import generation
-from generation.settings import BUILT_IN, OPTIONS, SettingError, Settings, describe
+from generation.descriptions import describe
+from generation.settings import BUILT_IN, OPTIONS, SettingError, Settings
 
 
 def test_settings_typed_in_different_ways_are_equal():

@@ -67,8 +67,10 @@ def test_breaking_keeps_every_token_and_starts_no_line_with_a_mark(phrases, shap
     "given_text",
     [
         "The rain, I said—it falls on London.\nThe night is long!\n\nAnd then?",
-        "  the **rain** , i said -- it falls on London.  \r\n\tthe  Night is LONG!!!\r\n\r\n\r\nand then?\r\n",
-        "```\n> “The _rain_,” I said – it falls on London.\n> The night is (long)!\n\n> And then?\n```",
+        "  the **rain** , i said -- it falls on London.  \r\n"
+        "\tthe  Night is LONG!!!\r\n\r\n\r\nand then?\r\n",
+        "```\n> “The _rain_,” I said – it falls on London.\n"
+        "> The night is (long)!\n\n> And then?\n```",
         "The rain, I said—it falls on London.<br>The night is <i>long</i>!<br><br>And then?",
     ],
 )
@@ -79,7 +81,7 @@ def test_normalise_gives_one_typography_whatever_the_source(given_text):
     )
 
 
-@given(st.text("abI ,.!?—-'\"*\n¿", max_size=40), st.sampled_from(["en", "es", "uk"]))
+@given(st.text("abZ ,.!?—-'\"*\n¿", max_size=40), st.sampled_from(["en", "es", "uk"]))
 def test_normalise_keeps_the_letters_and_changes_nothing_the_second_time(text, language):
     once = normalise(text, language)
     assert [c for c in once.lower() if c.isalpha()] == [c for c in text.lower() if c.isalpha()]

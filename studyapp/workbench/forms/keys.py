@@ -71,6 +71,9 @@ class LabelsField(LinesField):
 class PoemsField(LinesField):
     separator = "\n---\n"
 
+    def __init__(self, **options: Any) -> None:
+        super().__init__(strip=False, **options)  # A first line may be indented.
+
     def clean(self, value: Any) -> list[str]:
         poems = re.split(r"(?m)^ *---+ *$", TextField.clean(self, value))
         return [poem.strip("\n") for poem in poems if poem.strip()]
@@ -105,7 +108,7 @@ def schema_at(key: Key) -> Schema:
             needed = part in schema.get("required", ())
             inner = {**schema["properties"][part], "needed": needed}
         else:
-            inner = schema["additionalProperties"]
+            (inner,) = schema["patternProperties"].values()
         schema = _unwrapped(inner)
     return schema
 

@@ -149,6 +149,7 @@ def _checks(protocol: Protocol, paths: Paths) -> list[Group]:
         Ask("comments", "Invite comments"),
         Ask("read_before", "Ask whether a poem is familiar"),
         Ask("show_prompts", "Show prompts"),
+        Ask("choice_question", "Question for a choice between two poems"),
     ]
     exclusions = [
         Ask("failed_checks", "Failed checks"),
@@ -175,6 +176,7 @@ def _recruiting(protocol: Protocol, paths: Paths) -> list[Group]:
             Ask("screen_out_code", "Screen-out code"),
             Ask("screen_out_url", "Screen-out address"),
             Ask("no_consent_code", "No-consent code"),
+            Ask("preview_ids", "Ids that only preview"),
         ],
         "Pay": [
             Ask("pay_per_hour", "Pay for an hour"),

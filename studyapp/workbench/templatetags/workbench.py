@@ -71,4 +71,5 @@ def marked_verse(pieces: Iterable[tuple[str, str | None]]) -> SafeString:
 
 @register.filter
 def minutes(person: Participant) -> float | None:
-    return person.finished_at and (person.finished_at - person.joined_at).total_seconds() / 60
+    end = person.finished_at
+    return (end - person.joined_at).total_seconds() / 60 if end else None

@@ -65,8 +65,8 @@ def download(request: Request, study: Study, pk: int, file: str) -> HttpResponse
         return refusal(request, 403, "Not allowed", "A private export is for those who may edit.")
     name = PurePosixPath(file)
     if name.suffix == ".zip":
-        return attachment(f"{study.name}{'-private' if private else ''}.zip", found.data)
-    return attachment(name.name, found.data)
+        return attachment(f"{study.name}{'-private' if private else ''}.zip", bytes(found.data))
+    return attachment(name.name, bytes(found.data))
 
 
 def _by_folder(names: Iterable[str]) -> dict[str, dict[str, list[tuple[str, str]]]]:

@@ -21,8 +21,9 @@ from studyapp.workbench.jobs import job_for, job_key, named_job, start_job
 def sample(request: Request, study: Study) -> HttpResponse:
     job = named_job(study, Job.Kind.SAMPLE, request.GET.get("job", ""))
     protocol = study.protocol
-    tried = job.arguments["protocol"] if job else {"conditions": [None], "seed": protocol.seed}
-    scratch = SampleForm.scratch_protocol(protocol, tried["conditions"][0], tried["seed"])
+    tried = job.arguments["protocol"] if job else {}
+    (condition,) = tried.get("conditions", [None])
+    scratch = SampleForm.scratch_protocol(protocol, condition, tried.get("seed", protocol.seed))
     form = SampleForm(scratch, request.POST or None, drafts.uploaded_paths(study))
     if form.is_valid():
         job = start_job(study, Job.Kind.SAMPLE, request.user, protocol=form.changed.as_written())
@@ -67,7 +68,9 @@ def curate(request: Request, study: Study) -> HttpResponse:
             require_draft(study)
             text = form.cleaned_data["text"]
             start_job(study, Job.Kind.CURATE, request.user, text=text, **stream.arguments)
-            return redirect(f"{request.path}?{urlencode({'condition': spec.name, 'stream': seed})}")
+            return redirect(
+                f"{request.path}?{urlencode({'condition': spec.name, 'stream': str(seed)})}"
+            )
     adding = study.jobs.filter(kind=Job.Kind.CURATE).last()
     return study_page(
         request,

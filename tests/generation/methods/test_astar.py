@@ -39,7 +39,10 @@ def test_topic_uses_only_the_words_of_its_keywords_sentences_and_the_sets_take_t
         stanzas(60),
         [s.replace("the", "yon").replace("The", "Yon") for s in stanzas(60, 1)],
     )
-    corpus = spec_of(*home, *(stanza.replace("night", "walrus") for stanza in away))
+    corpus = spec_of(
+        *(stanza.replace(" of ", " night ") for stanza in home),
+        *(stanza.replace("night", "noon").replace(" of ", " walrus ") for stanza in away),
+    )
     poems = written("topic", 4, corpus, keywords=[["walrus"], ["night"]], length=16)
     assert [poem.keywords for poem in poems] == [("walrus",), ("night",)] * 2
     assert [{"the", "yon"} & set(poem.tokens) for poem in poems] == [{"yon"}, {"the"}] * 2

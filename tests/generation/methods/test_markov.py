@@ -79,7 +79,7 @@ def test_a_corpus_with_no_punctuation_gives_poems_with_none(method):
 @needs_shared
 @pytest.mark.parametrize(
     ("language", "path", "letters"),
-    [("es", "es/disco.zip", "aeo"), ("hi", "hi", "कर"), ("uk", "uk/leonid-glibov.json", "оа")],
+    [("es", "es/disco.zip", "aeo"), ("hi", "hi", "कर"), ("uk", "uk/ivan-franko.json", "оа")],
 )
 def test_the_ngram_papers_poems_in_other_languages(language, path, letters):
     corpus = CorpusSpec([SHARED / "corpora" / path], language, size=200)

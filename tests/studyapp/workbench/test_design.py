@@ -26,7 +26,7 @@ ELABORATE = {
         "primary": "wit",
         "reference": "zqalpha",
         "group_by": ["reads"],
-        "contrasts": [["zqbeta", "zqalpha"], {"a": ["zqgamma", "zqbeta"], "b": "zqalpha"}],
+        "contrasts": [["zqbeta", "zqalpha"], {"a": ["zqbeta", "zqgamma"], "b": "zqalpha"}],
     },
 }
 
@@ -63,7 +63,7 @@ def test_every_key_of_the_protocol_has_a_field(owner):
     asked = {part for group in groups for ask in group.asks for part in (*group.key, *ask.path)}
     schema = Protocol.model_json_schema()
     keys = {key for model in (schema, *schema["$defs"].values()) for key in model["properties"]}
-    assert (keys | set(OPTIONS)) - asked == {"factors", "options"}  # a page of their own; plug-ins
+    assert (keys | set(OPTIONS)) - asked == {"factors"}  # They have a page of their own.
 
 
 @pytest.mark.parametrize(

@@ -35,7 +35,7 @@ def test_a_corpus_shows_what_was_kept_and_dropped(desk, draft):
     desk.visit("files", draft).press("Upload the corpus", fields).wait()
     assert f"Kept: {len(corpus_text(30).split())} words" in desk.text
     assert "120 lines kept" in desk.text
-    assert "Small print here." in desk.page.find(".//table").text_content()
+    assert "Licence and credits3" in desk.page.find(".//table").text_content()
     draft.refresh_from_db()
     assert draft.protocol.corpus.paths == ["books.zip"]
 

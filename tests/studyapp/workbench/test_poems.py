@@ -19,7 +19,7 @@ def test_a_struck_poem_is_replaced_and_counted(desk, generated):
 
 
 def test_trying_a_method_marks_what_is_copied_and_can_become_a_condition(desk, generated):
-    fields = {"conditions-0-method": "pos", "conditions-0-count": "3", "conditions-0-lines": "2"}
+    fields = {"conditions-0-method": "pos", "conditions-0-count": "3", "conditions-0-lines": "4"}
     desk.visit("sample", generated).press("Write poems", fields).wait()
     poems = desk.page.find_class("poem-card")
     assert len(poems) == 3
@@ -31,7 +31,7 @@ def test_trying_a_method_marks_what_is_copied_and_can_become_a_condition(desk, g
     assert generated.poems.count() == 6
     desk.press("Add as a condition")
     generated.refresh_from_db()
-    assert generated.protocol_table["conditions"][2] == {"name": "pos", "method": "pos", "lines": 2}
+    assert generated.protocol_table["conditions"][2] == {"name": "pos", "method": "pos", "lines": 4}
 
 
 def test_a_method_that_the_corpus_cannot_serve_says_why(desk, generated):
