@@ -41,7 +41,11 @@ def test_a_protocol_saved_on_windows_is_the_same_protocol(encoding):
         (MINIMAL + 'keywords = ["sea"]', "conditions[1].keywords", "topic, hybrid"),
         (MINIMAL + 'poems = "a.csv"', "conditions[1].poems", "Remove one."),
         (MINIMAL + "seed = 3", "conditions[1].seed", "above the first [table]"),
-        (MINIMAL + '[[conditions]]\nname = "A"\nmethod = "idf"', "conditions", "its own name"),
+        (
+            MINIMAL + '[[conditions]]\nname = "A"\nmethod = "idf"',
+            "conditions[2].name",
+            "its own name",
+        ),
         (MINIMAL + '[analysis]\nreference = "b"', "analysis.reference", "Choose from: a."),
         (MINIMAL + '[analysis]\nprimary = "emotions"', "analysis.primary", "'emotion'?"),
         (MINIMAL + 'factors = { score = "x" }', "conditions[1].factors", "Rename it."),
