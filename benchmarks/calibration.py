@@ -1,9 +1,9 @@
-"""Error rates and power, by simulation: `python -m benchmarks.calibration [STUDIES]`."""
+"""Error rates and power, by simulation."""
 
-import sys
+import argparse
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
-from dataclasses import replace
+from dataclasses import astuple, replace
 from functools import partial
 
 import numpy as np
@@ -12,8 +12,8 @@ from scipy import stats
 from threadpoolctl import threadpool_limits
 
 import analysis
-from analysis.power import PowerDesign, study_power
-from analysis.power.variances import pilot_variances
+from analysis.power import PowerDesign, Variances, study_power
+from analysis.power.variances import variances_of
 from analysis.simulation import simulate_choices, simulate_judgements
 from benchmarks.designs import DESIGNS, MIDDLE, Design
 from benchmarks.sites import verdict
@@ -68,25 +68,27 @@ def other_trials(design: Design, rng: Generator) -> Outcomes:
     return {name: test.p < ALPHA for name, test in tests.items() if test and test.p is not None}
 
 
-def powered_study(design: Design, difference: float, rng: Generator) -> Outcomes:
-    """The first condition, or level, is the better; its comparison with the second is counted."""
+def standing_out(design: Design, difference: float) -> dict[str, float]:
+    """True means under which the first condition, or level, is better than all the others."""
     best = next(iter(design.poems)).split("/")[0]
-    means = {
+    return {
         name: MIDDLE + difference * (0.5 if name.split("/")[0] == best else -0.5)
         for name in design.poems
     }
-    pair = design.result(design.ratings(rng, means)).pairs[0]
+
+
+def powered_study(design: Design, difference: float, rng: Generator) -> Outcomes:
+    pair = design.result(design.ratings(rng, standing_out(design, difference))).pairs[0]
     return {"found": pair.p_holm < ALPHA and pair.estimate > 0}
 
 
 def predicted_power(design: Design, difference: float) -> float:
-    """With the variances of one very large study, since scores hide those of the liking."""
-    poems = {name: 1400 // len(design.poems) for name in design.poems}
-    prompts = design.prompts * min(poems.values()) // min(design.poems.values())
-    large = replace(design, poems=poems, participants=1500, prompts=prompts)
-    result = large.result(large.ratings(default_rng(0)))
-    pilot = replace(analysis.analyze(large.ratings(default_rng(0))[:0]), primary="overall")
-    variances = pilot_variances(replace(pilot, criteria={"overall": result}))
+    """The scores' true variances have no closed form, so they come from many large studies."""
+    pilot = replace(design, poems=dict.fromkeys(design.poems, 80), participants=200)
+    pilot = replace(pilot, prompts=design.prompts and 40)
+    truth = standing_out(design, difference)
+    results = [pilot.result(pilot.ratings(rng, truth)) for rng in default_rng(0).spawn(30)]
+    variances = Variances(*np.mean([astuple(variances_of(r))[:4] for r in results], axis=0))
     planned = PowerDesign(
         design.poems, design.participants, design.each, design.plan,
         levels=design.levels, prompts=design.prompts,
@@ -106,7 +108,7 @@ def show(title: str, found: Outcomes, note: str = "") -> None:
     print(f"{title}: {figures} {note}", flush=True)
 
 
-def main(count: int = 2000) -> None:
+def false_positives(count: int) -> None:
     for name, design in DESIGNS.items():
         found, limit = shares(partial(null_study, design), count), LIMITS.get(name, 0.075)
         met = all(share <= limit for key, share in found.items() if key.startswith("test"))
@@ -114,15 +116,31 @@ def main(count: int = 2000) -> None:
         show(name, found, f"(targets: {limit}, 0.93) {verdict(met)}")
     for name in ("typical", "small"):
         show(f"{name}, one at the ceiling", shares(partial(ceiling_study, DESIGNS[name]), count))
+
+
+def power(count: int) -> None:
     for name, differences in DIFFERENCES.items():
         for difference in differences:
-            found = shares(partial(powered_study, DESIGNS[name], difference), count // 2)
+            found = shares(partial(powered_study, DESIGNS[name], difference), count)
             found["predicted"] = predicted_power(DESIGNS[name], difference)
             met = abs(found["found"] - found["predicted"]) <= 0.05
             show(f"{name}, {difference} points", found, f"(target: within 0.05) {verdict(met)}")
+
+
+def trials(count: int) -> None:
     for name in ("typical", "small"):
         show(f"{name}, other trials", shares(partial(other_trials, DESIGNS[name]), count // 2))
 
 
+def main() -> None:
+    parts = {part.__name__: part for part in (false_positives, power, trials)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--only", choices=parts)
+    parser.add_argument("--studies", type=int, default=2000)
+    args = parser.parse_args()
+    for name in [args.only] if args.only else parts:
+        parts[name](args.studies)
+
+
 if __name__ == "__main__":
-    main(*map(int, sys.argv[1:]))
+    main()

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.optimize import brentq
-from scipy.special import nctdtr, stdtrit
+from scipy.special import nctdtr, ndtr, stdtrit
 
 from analysis.models.crossed import Floats
 from analysis.plan import Contrast, every_pair
@@ -26,19 +26,27 @@ class Precision:
 
     se: Floats
     df: Floats
-    alpha: Floats  # Holm's first step, which is all that a lone difference can count on
+    alpha: float
+    family: Floats  # how many comparisons Holm's correction covers
+    allies: Floats  # how many others of them differ too, if one side of this one stands out
 
     def power(self, difference: float) -> float:
         """Of the weakest comparison, to find the difference in its true direction."""
-        critical = stdtrit(self.df, 1 - self.alpha / 2)
+        # Each ally with a smaller p takes one off Holm's divisor. Sharing a side, their
+        # statistics correlate with this one's by a half.
+        ahead = ndtr((difference / self.se - self._critical(self.family)) / 3**0.5)
+        critical = self._critical(self.family - self.allies * ahead)
         missed = nctdtr(self.df, np.minimum(difference / self.se, _SURE + critical), critical)
         return float(1 - np.nan_to_num(missed).max())
 
     def smallest_difference(self, power: float) -> float:
-        far = float((self.se * (_SURE + stdtrit(self.df, 1 - self.alpha / 2))).max())
+        far = float((self.se * (_SURE + self._critical(self.family))).max())
         if self.power(0) >= power:
             return 0.0
         return float(brentq(lambda difference: self.power(difference) - power, 0, 10 * far))
+
+    def _critical(self, divisor: Floats) -> Floats:
+        return stdtrit(self.df, 1 - self.alpha / divisor / 2)
 
 
 class Comparisons:
@@ -50,16 +58,17 @@ class Comparisons:
             raise UserError("power is for comparing conditions, and there is only one.")
         self._design = design
         self._groupings = {factor: _grouping(design, factor) for factor in plan.factors}
-        weights, tastes, sizes = [], [], []
-        for groups, family in self._families(names):
-            for contrast in family:
-                row = _weights(contrast.a, groups, names) - _weights(contrast.b, groups, names)
-                weights.append(row)
-                tastes.append(self._taste(row, names))
-                sizes.append(len(family))
-        self._squares, self._tastes = np.square(weights), np.array(tastes)
-        self._alpha = plan.alpha / np.array(sizes)
-        self.largest_family = max(sizes)
+        families = [
+            np.array([_weights(c.a, groups, names) - _weights(c.b, groups, names) for c in family])
+            for groups, family in self._families(names)
+            if family
+        ]
+        weights = np.vstack(families)
+        self._squares = np.square(weights)
+        self._tastes = np.array([self._taste(row, names) for row in weights])
+        self._sizes = np.concatenate([np.full(len(rows), len(rows)) for rows in families])
+        self._allies = np.concatenate([_allies(rows) for rows in families])
+        self.largest_family = int(self._sizes.max())
         self._taste_df = min(
             (len(groups) - 1 for groups in self._groupings.values() if len(groups) > 1),
             default=len(names) - 1,
@@ -99,7 +108,8 @@ class Comparisons:
             spread = by_poem**2 / poem_df + by_taste**2 / taste_df + noise**2 / noise_df
         else:
             spread = variance**2 / poem_df
-        return Precision(np.sqrt(variance), np.maximum(variance**2 / spread, 1), self._alpha)
+        df, alpha = np.maximum(variance**2 / spread, 1), self._design.plan.alpha
+        return Precision(np.sqrt(variance), df, alpha, self._sizes, self._allies)
 
     def _families(
         self, names: list[str]
@@ -133,3 +143,9 @@ def _grouping(design: PowerDesign, factor: str) -> dict[str, list[str]]:
 
 def _weights(side: Sequence[str], groups: Mapping[str, Sequence[str]], names: list[str]) -> Floats:
     return np.mean([np.isin(names, groups[level]) / len(groups[level]) for level in side], axis=0)
+
+
+def _allies(family: Floats) -> Floats:
+    """With whichever side gives fewer."""
+    moved = [(np.abs(family @ side.T) > 0.999).sum(axis=0) for side in (family > 0, family < 0)]
+    return np.minimum(*moved) - 1

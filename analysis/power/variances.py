@@ -1,7 +1,7 @@
 """Where a power calculation's variances come from: a pilot, or published ratings."""
 
 from analysis.power.designs import Variances
-from analysis.results import Analysis
+from analysis.results import Analysis, CriterionResult
 from analysis.wording import counted
 from userfiles.errors import UserError
 
@@ -22,7 +22,10 @@ def usual_variances(scale_range: float) -> Variances:
 
 def pilot_variances(pilot: Analysis) -> Variances:
     """Those of the pilot's primary criterion."""
-    result = pilot.criteria.get(pilot.primary or "")
+    return variances_of(pilot.criteria.get(pilot.primary or ""), simulated=pilot.simulated)
+
+
+def variances_of(result: CriterionResult | None, *, simulated: bool = False) -> Variances:
     found = {part.source: part.variance for part in result.variances} if result else {}
     if result is None or "poem" not in found:
         raise UserError(
@@ -35,6 +38,6 @@ def pilot_variances(pilot: Analysis) -> Variances:
         max(tastes, default=0),
         found["residual"],
         found.get("prompt:condition", 0),
-        f"a {'simulated ' if pilot.simulated else ''}pilot's ratings of {result.criterion} by "
+        f"a {'simulated ' if simulated else ''}pilot's ratings of {result.criterion} by "
         f"{counted(result.n_participants, 'participant')}",
     )
