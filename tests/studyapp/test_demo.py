@@ -20,4 +20,4 @@ def test_the_demo_serves_seven_conditions_and_a_second_start_picks_them_up(new_i
     assert sign_in not in server.output
     assert site.sql(poems) == written
     assert "simulated" in site.run("status", "demo-simulated").stdout.lower()
-    assert "too few" in site.run("analyze", "demo").stdout
+    assert "no ratings yet" in site.run("analyze", "demo").stdout
