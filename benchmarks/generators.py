@@ -33,7 +33,7 @@ from generation.model.text import BOUNDARY
 from generation.search.astar import search
 from generation.settings import ASTAR, TEMPLATED, Settings
 
-SEARCHES, PROOFS = 12, 100  # for each method
+SEARCHES, PROOFS = 40, 200  # for each method
 KEYWORDS = (("love", "tears"), ("sea", "waves"), ("night", "stars"), ("war", "sword"))
 T = TypeVar("T")
 
@@ -96,7 +96,7 @@ def searching(model: Model, method: str) -> None:
     settings = Settings(method, keywords, length, max_copied_words=0)
     ours, theirs, worse, gaps = 0.0, 0.0, 0, []
     for number in range(PROOFS if method in TEMPLATED else SEARCHES):
-        request = Request(model, settings, number, np.random.default_rng(number), Taken())
+        request = Request(model, settings, number, np.random.default_rng([7, number]), Taken())
         while (plan := draw_plan(request, pool(model, request.keywords))) is None:
             pass
         problem = replace(pose(plan, request), no_repeat=None)

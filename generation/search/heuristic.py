@@ -11,9 +11,10 @@ import numpy as np
 from generation.model.arrays import Floats, Ints
 from generation.search.transitions import START, Transitions
 
-_ROUNDS = 5
+_ROUNDS = 3
 _ROUGH_ROUNDS = 10
-_ROUGH_DEPTH = 3  # stages of look-ahead added in a round
+_ROUGH_DEPTH = 2  # stages of look-ahead added in a round
+_ROUGH_SHARE = 0.55  # The steps overshoot; at full price both the poems and the bounds are worse.
 _STEP, _DECAY, _RELIEF = 0.22, 0.9, 0.2
 
 
@@ -48,12 +49,13 @@ class Heuristic:
         best = np.full(len(transitions.last), -np.inf)
         singles = best[: transitions.size]
         slots = transitions.problem.stages[stage]
-        for slot, arcs in zip(slots, transitions.arcs[stage], strict=True):
+        ways = zip(slots, transitions.arcs[stage], transitions.entrances[stage], strict=True)
+        for slot, arcs, way in ways:
             ahead = self.ahead[slot.target]
             if slot.free:
                 ahead = ahead + self._rewards.take(transitions.last)
-            np.maximum(singles, (arcs.unseen + ahead[arcs.choices]).max(axis=1), out=singles)
-            np.maximum.at(best, arcs.sources, arcs.log_p + ahead.take(arcs.targets))
+            np.maximum.at(singles, way.rows, (way.unseen + ahead[arcs.choices]).max(axis=1))
+            np.maximum.at(best, way.sources, way.log_p + ahead.take(way.targets))
         # Backing off never beats a trigram that was seen, so it can be offered to every token.
         np.maximum(best, transitions.backoff + singles.take(transitions.last), out=best)
         best[transitions.closing] = transitions.close[transitions.closing] + best[START]
@@ -110,6 +112,6 @@ def rough_prices(transitions: Transitions) -> Floats:
     for number in range(_ROUGH_ROUNDS):
         for _ in range(_ROUGH_DEPTH):
             heuristic.ahead = [ahead] * len(heuristic.ahead)
-            ahead = heuristic.best_from(0)
+            ahead = heuristic.best_from(1)
         heuristic = Heuristic(transitions, heuristic.next_prices(_STEP * _DECAY**number))
-    return heuristic.prices
+    return _ROUGH_SHARE * heuristic.prices

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from generation.model.arrays import ABSENT, Floats, Ints, spread
+from generation.model.arrays import ABSENT, Flags, Floats, Ints, spread
 from generation.model.text import BOUNDARY
 from generation.search.problem import Problem
 
@@ -26,6 +26,16 @@ class Arcs(NamedTuple):
     # The bigrams and trigrams that the corpus has, sorted by their source.
     sources: Ints
     columns: Ints
+    log_p: Floats
+    targets: Ints
+
+
+class Entrance(NamedTuple):
+    """The arcs into a slot from only those states that a poem can be in when it gets there."""
+
+    rows: Ints  # the tokens that can stand before it
+    unseen: Floats
+    sources: Ints
     log_p: Floats
     targets: Ints
 
@@ -72,6 +82,7 @@ class Transitions:
             self.close[needed] = model.log_p(rows)[:, -1]
         arcs = {key: self._arcs_into(self._local[choices]) for key, choices in slots.items()}
         self.arcs = [[arcs[id(slot.tokens)] for slot in stage] for stage in problem.stages]
+        self.entrances = self._entrances()
 
     def scores(self, states: Ints, arcs: Arcs) -> Floats:
         """log p of each choice after each state; above trigrams, a ceiling on it."""
@@ -85,6 +96,26 @@ class Transitions:
         )
         scores[rows, arcs.columns[seen]] = arcs.log_p[seen]
         return scores
+
+    def _entrances(self) -> list[list[Entrance]]:
+        """After a fixed word there are few, which halves the heuristic's work on a template."""
+        stages = self.problem.stages
+        before = np.zeros((len(stages) + 1, self.size), bool)
+        before[:, START] = True
+        for slots, ways in zip(stages, self.arcs, strict=True):
+            for slot, arcs in zip(slots, ways, strict=True):
+                before[slot.target, arcs.choices] = True
+        made: dict[tuple[bytes, int], Entrance] = {}
+
+        def entrance(possible: Flags, arcs: Arcs) -> Entrance:
+            if (key := (possible.tobytes(), id(arcs))) not in made:
+                rows = np.flatnonzero(possible)
+                kept = np.flatnonzero(possible.take(self.last.take(arcs.sources)))
+                seen = (column.take(kept) for column in (arcs.sources, arcs.log_p, arcs.targets))
+                made[key] = Entrance(rows, arcs.unseen[rows], *seen)
+            return made[key]
+
+        return [[entrance(before[at], arcs) for arcs in ways] for at, ways in enumerate(self.arcs)]
 
     def _always_ends_with_mark(self) -> bool:
         stages, is_end = self.problem.stages, self.problem.is_end
