@@ -7,6 +7,7 @@ import analysis
 from analysis import power
 from analysis.power import PowerDesign
 from analysis.power.sentences import claim
+from analysis.report.facts import StudyFacts
 from analysis.results import Analysis
 from studyapp.files import own_poems
 from studyapp.models import StoredAnalysis, Study
@@ -18,6 +19,7 @@ from userfiles.errors import UserError
 from userfiles.version import VERSION
 
 if TYPE_CHECKING:
+    from analysis.reading import Dataset
     from studyapp.participation.records import Frames
 
 
@@ -78,6 +80,17 @@ def analysed_frames(study: Study, *, private: bool = False) -> "tuple[Analysis, 
             study=study, defaults={"data_state": state, "json": result.to_json()}
         )
     return result, frames
+
+
+def pilot_dataset(study: Study) -> "Dataset":
+    """The ratings of its participants or, until it has some, of those on its pilot link."""
+    from analysis.reading import Dataset
+    from studyapp.participation.records import study_frames
+
+    ratings = study_frames(study).ratings
+    if ratings.empty:
+        ratings = study_frames(study, pilots=True).ratings
+    return Dataset(ratings, analysis_plan(study.protocol, simulated=study.simulated), StudyFacts())
 
 
 def _stored(study: Study, state: str) -> Analysis | None:

@@ -33,7 +33,7 @@ def take_part(server, link, seed):
     while not visitor.finished:
         path, fields = visitor.form()
         if asked := re.search(r"are reading, choose (\d)", visitor.reply.text):
-            fields |= {name: asked[1] for name in fields.keys() - {"step", "shown_at", "language"}}
+            fields |= dict.fromkeys(fields.keys() - {"step", "shown_at", "language"}, asked[1])
         visitor.send(server, path, fields)
 
 

@@ -111,7 +111,7 @@ class Transitions:
             if (key := (possible.tobytes(), id(arcs))) not in made:
                 rows = np.flatnonzero(possible)
                 kept = np.flatnonzero(possible.take(self.last.take(arcs.sources)))
-                seen = (column.take(kept) for column in (arcs.sources, arcs.log_p, arcs.targets))
+                seen = arcs.sources[kept], arcs.log_p[kept], arcs.targets[kept]
                 made[key] = Entrance(rows, arcs.unseen[rows], *seen)
             return made[key]
 

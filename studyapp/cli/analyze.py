@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.plan import Contrast
-from studyapp.cli import set_up_django
+from studyapp.cli.sources import names_a_table, study_in_place_of_table
 from userfiles.errors import UserError
 from userfiles.output import replace_folder
 
@@ -64,11 +64,7 @@ def run(args: Namespace) -> None:
     from analysis.report.results_json import results_json
 
     reading = {field.name: getattr(args, field.name) for field in fields(Layout)}
-    if (
-        Path(args.source).is_file()
-        or not re.fullmatch(r"[\w -]+", args.source)
-        or _has_ratings(args)
-    ):
+    if names_a_table(args.source):
         report, written = _of_table(args, reading), None
     else:
         report, written = _of_study(args, reading)
@@ -84,10 +80,6 @@ def run(args: Namespace) -> None:
         sys.stdout.write(results_json(report))
     else:
         _print_text(report)
-
-
-def _has_ratings(args: Namespace) -> bool:
-    return Path(args.source, "ratings.csv").is_file()
 
 
 def _of_table(args: Namespace, reading: dict[str, Any]) -> "Report":
@@ -108,19 +100,10 @@ def _of_table(args: Namespace, reading: dict[str, Any]) -> "Report":
 
 def _of_study(args: Namespace, reading: dict[str, Any]) -> "tuple[Report, dict[str, bytes] | None]":
     """With the study's own plan, --out is its export."""
-    set_up_django()
+    study = study_in_place_of_table(args.source)
     from analysis.reading import Dataset
-    from studyapp.database import ensure_database
     from studyapp.exports import export_files, study_report
-    from studyapp.studies import find_study
 
-    ensure_database()
-    try:
-        study = find_study(args.source)
-    except UserError as error:
-        raise UserError(
-            f"{args.source} is not a table or an exported folder, and {error}"
-        ) from error
     for option in reading.keys() - {"factors", "group_by"}:
         if reading[option]:
             raise UserError(f"--{option} is for reading a table, and {study.name} is a study.")

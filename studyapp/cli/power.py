@@ -5,10 +5,15 @@ import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from analysis.power import PowerDesign, Variances
+from studyapp.cli.sources import names_a_table, study_in_place_of_table
 from userfiles.errors import UserError
 from userfiles.output import replace_file
+
+if TYPE_CHECKING:
+    from analysis.reading import Dataset
 
 _PLOTS = ("svg", "pdf", "png")
 
@@ -18,7 +23,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("protocol", metavar="PROTOCOL", type=Path)
     add("--difference", metavar="D", type=float, help="in points (default: 0.5 on a 1-5 scale)")
     add("--target", metavar="POWER", type=float, default=0.8, help="the power wanted (0.8)")
-    add("--pilot", metavar="FILE|DIR", type=Path, help="ratings on the same scale, or an export")
+    add("--pilot", metavar="STUDY|FILE", help="take the variances from its ratings")
     add("--plot", metavar="FILE", type=Path, help="draw the curves, as .svg, .pdf or .png")
     add("--format", choices=["text", "json"], default="text")
 
@@ -46,21 +51,30 @@ def run(args: Namespace) -> None:
         print("\n".join(power_sentences(result)))
 
 
-def _of_pilot(path: Path, design: PowerDesign) -> Variances:
+def _of_pilot(source: str, design: PowerDesign) -> Variances:
     from analysis.power.variances import pilot_variances
-    from analysis.reading import read_dataset
 
-    dataset = read_dataset(path)
-    for note in dataset.facts.reading_notes:
-        print(f"versejury: {note}", file=sys.stderr)
+    dataset = _pilot_ratings(source)
     try:
         report = dataset.replanned(primary=design.plan.primary).report()
         variances = pilot_variances(report.analysis)
         scores = report.scores[report.analysis.primary or ""]["score"]
         if scores.max() - scores.min() > design.scale_range:
-            raise UserError(
-                "its scale is longer than the protocol's. Give a pilot on the same one."
-            )
+            raise UserError("its scale is longer than the protocol's. Give a pilot on that scale.")
     except UserError as error:
-        raise UserError(f"{path}: {error}") from error
+        raise UserError(f"{source}: {error}") from error
     return variances
+
+
+def _pilot_ratings(source: str) -> "Dataset":
+    from analysis.reading import read_dataset
+
+    if names_a_table(source):
+        dataset = read_dataset(source)
+        for note in dataset.facts.reading_notes:
+            print(f"versejury: {note}", file=sys.stderr)
+        return dataset
+    study = study_in_place_of_table(source)
+    from studyapp.results import pilot_dataset
+
+    return pilot_dataset(study)

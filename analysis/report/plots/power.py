@@ -14,7 +14,7 @@ def power_plot(result: PowerResult, format: str = "svg") -> bytes:
     """`format` is svg, pdf or png."""
     title = f"Power to find a difference of {number(result.difference)} points"
     with style.drawing():
-        figure = Figure(figsize=(5.2, 3), layout="constrained")
+        figure = Figure(figsize=(4, 3.5), layout="constrained")
         axes = figure.subplots()
         axes.axhline(result.target, color=style.GREY, linewidth=0.7, linestyle=":")
         # Dashes tell the curves apart in print, where colour cannot.
@@ -38,5 +38,5 @@ def power_plot(result: PowerResult, format: str = "svg") -> bytes:
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True, steps=[1, 2, 5, 10]))
         axes.yaxis.set_major_formatter(PercentFormatter(1))
         axes.grid(axis="y")
-        axes.legend(loc="upper left", bbox_to_anchor=(1, 1), handlelength=2.4)
+        figure.legend(loc="outside lower center", ncols=2, handlelength=2.4)
     return style.figure_bytes(figure, format, title)
