@@ -73,6 +73,11 @@ def _forbid_skip(report):
 
 
 @pytest.fixture(scope="session")
+def django_db_modify_db_settings():
+    """Each worker has its own database already, and a suffix would hide it from the server."""
+
+
+@pytest.fixture(scope="session")
 def django_db_setup(django_db_setup, django_db_blocker):
     """The test database, in the journal mode that versejury gives its own."""
     from django.db import connection

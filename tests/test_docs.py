@@ -30,7 +30,7 @@ def blocks(name, language):
 def take_part(server, link, seed):
     visitor = Participant(link, seed)
     visitor.reload(server)
-    while not visitor.finished:
+    while 'id="code"' not in visitor.reply.text:
         path, fields = visitor.form()
         if asked := re.search(r"are reading, choose (\d)", visitor.reply.text):
             fields |= dict.fromkeys(fields.keys() - {"step", "shown_at", "language"}, asked[1])

@@ -33,7 +33,7 @@ def findings(source: Report | Analysis) -> list[str]:
         parts += [] if result.tests else [result.notes]
         parts += [_verdict(result, alpha), _comparisons(result, alpha)]
         parts += [_equivalence(result.comparisons), _secondary(analysis)]
-        parts += [result.notes if result.tests else (), _agreement(result)]
+        parts += [result.notes if result.tests else (), [*_sample(result), *_agreement(result)]]
     if analysis.judgements:
         parts.append(_judgements(analysis.judgements, alpha))
     if analysis.choices:
@@ -52,6 +52,11 @@ def _f(test: FTest) -> str:
 
 def _subject(result: CriterionResult) -> str:
     return "overall rating" if result.criterion == OVERALL else result.criterion
+
+
+def _sample(result: CriterionResult) -> Iterator[str]:
+    people = counted(result.n_participants, "participant")
+    yield f"This rests on {people} and {counted(result.n_poems, 'poem')}."
 
 
 def _verdict(result: CriterionResult, alpha: float) -> Iterator[str]:

@@ -76,8 +76,10 @@ def stand_in():
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as service:
         Thread(target=service.serve_forever, daemon=True).start()
-        yield f"http://127.0.0.1:{service.server_port}", visited
-        service.shutdown()
+        try:
+            yield f"http://127.0.0.1:{service.server_port}", visited
+        finally:
+            service.shutdown()
 
 
 @pytest.mark.parametrize(
