@@ -68,8 +68,10 @@ def _target() -> str:
     """The connection, without its password, which `ps` would show to every user."""
     from psycopg.conninfo import make_conninfo
 
-    connection.ensure_connection()
-    return f"--dbname={make_conninfo(**connection.connection.info.get_parameters())}"
+    # As configured. A live connection also lists defaults that an older pg_dump does not know.
+    given = connection.get_connection_params()
+    kept = {key: v for key, v in given.items() if isinstance(v, str | int) and key != "password"}
+    return f"--dbname={make_conninfo(**kept)}"
 
 
 def _run(command: list[str], remedy: str) -> str:

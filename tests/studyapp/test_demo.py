@@ -7,10 +7,7 @@ def test_the_demo_serves_seven_conditions_and_a_second_start_picks_them_up(new_i
     site = new_installation()
     server = site.serve("demo")
     link, sign_in = re.findall(r"http://[\d.:]+(/\S+)", server.output)
-    visitor = Participant(link)
-    for _ in ("arrive", "consent", "begin"):
-        visitor.step(server)
-    assert 'class="poem"' in visitor.reply.text
+    assert "Poem 1 of 28" in Participant(link).reach_a_poem(server).reply.text
     poems = "SELECT text FROM studyapp_poem ORDER BY id"
     written = site.sql(poems)
     assert len(set(written)) == 140

@@ -119,7 +119,7 @@ class Participant:
         return None
 
     def reach_a_poem(self, server):
-        while self.reply is None or self.poem is None:
+        while self.reply is None or 'class="poem"' not in self.reply.text:
             self.step(server)
         return self
 

@@ -65,6 +65,7 @@ def test_nothing_but_a_poem_tells_its_condition(server, new_page, script):
         finish(page)
         for address in (page.url + "about/", page.url + "withdraw/"):
             page.goto(address)
+        page.unroute_all(behavior="wait")
 
     assert "zq" not in repr(exchanges).lower()
     for _, headers, body in exchanges:
