@@ -5,12 +5,12 @@ import secrets
 import shutil
 import sqlite3
 import subprocess
-from contextlib import closing
+from contextlib import closing, suppress
 from urllib.parse import urlsplit
 
 import pytest
 
-from tests.processes import PATIENCE, VERSEJURY, Server
+from tests.processes import PATIENCE, VERSEJURY, Server, wait_until
 
 POSTGRESQL = os.environ.get("DATABASE_URL", "").startswith("postgres")
 
@@ -81,7 +81,15 @@ class Installation:
         for server in self.servers:
             server.close()
         if POSTGRESQL:
+            wait_until(self._drop, "the database is dropped")
+
+    def _drop(self):
+        from psycopg.errors import InsufficientPrivilege
+
+        with suppress(InsufficientPrivilege):  # Autovacuum is there, and only it can end itself.
             administer(f"DROP DATABASE {self.database} WITH (FORCE)")
+            return True
+        return False
 
 
 @pytest.fixture(scope="session")

@@ -70,7 +70,8 @@ def _target() -> str:
 
     # As configured. A live connection also lists defaults that an older pg_dump does not know.
     given = connection.get_connection_params()
-    kept = {key: v for key, v in given.items() if isinstance(v, str | int) and key != "password"}
+    given.pop("password", None)
+    kept = {key: str(value) for key, value in given.items() if isinstance(value, str | int)}
     return f"--dbname={make_conninfo(**kept)}"
 
 
