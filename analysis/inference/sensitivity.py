@@ -14,6 +14,7 @@ from analysis.results import (
     Comparison,
     CriterionResult,
     JudgementResult,
+    Mean,
     OddsComparison,
     Sensitivity,
 )
@@ -25,6 +26,7 @@ _OPENINGS = {
 }
 _NAMED_CHANGES = 3
 _NEAR_END = 0.1  # of the range of the scores
+_LEAST_PILE = 5  # ratings
 
 
 @dataclass(frozen=True)
@@ -83,9 +85,16 @@ def ceiling_notes(result: CriterionResult, ratings: pd.DataFrame, plan: Plan) ->
     for the other conditions. Their differences are therefore tested again without it.
     """
     low, high = ratings["score"].min(), ratings["score"].max()
-    near = _NEAR_END * (high - low)
     means = result.cells or result.means
-    pinned = [m.condition for m in means if min(m.mean - low, high - m.mean) <= near]
+
+    def is_pinned(mean: Mean) -> bool:
+        # The scale is not known, so an end shows by the answers that pile up at it.
+        scores = ratings["score"][ratings[mean.factor] == mean.condition]
+        end = min(low, high, key=lambda end: abs(end - mean.mean))
+        piled = (scores == end).sum() >= max(_LEAST_PILE, len(scores) / 4)
+        return bool(piled and abs(end - mean.mean) <= _NEAR_END * (high - low))
+
+    pinned = [mean.condition for mean in filter(is_pinned, means)]
     if not result.tests or not pinned:
         return []
     note = (

@@ -66,5 +66,6 @@ def _sentence_bounds(stanza: Stanza, continued: bool) -> Iterator[int]:
 
 
 def _is_clean(lines: Stanza) -> bool:
+    # The typesetter drops brackets, and an aside that lost them would read as the poet's blunder.
     text = " ".join(lines)
-    return text.count("(") == text.count(")") and not _DOUBTFUL.search(text)
+    return "(" not in text and ")" not in text and not _DOUBTFUL.search(text)

@@ -63,6 +63,12 @@ def test_a_condition_at_the_ceiling_has_no_finite_ordinal_coefficient():
     assert "end of the scale" in " ".join(found.notes)
 
 
+def test_the_best_of_some_middling_scores_is_not_taken_for_a_ceiling():
+    table = ratings()
+    scores = table["condition"].map(MEANS) + np.random.default_rng(1).normal(0, 0.02, len(table))
+    assert "end of the scale" not in " ".join(result(table.assign(score=scores)).notes)
+
+
 def test_row_order_and_names_change_no_number():
     table = ratings()
     other = table.sample(frac=1, random_state=1)

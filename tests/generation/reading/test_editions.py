@@ -149,6 +149,11 @@ def test_no_passage_spans_a_gap(gap):
     assert [passage.lines[0] for passage in read_text(published(text)).passages()] == LINES[4::4]
 
 
+def test_a_passage_with_an_aside_is_not_shown():
+    text = titled().replace(LINES[1], f"({LINES[1]})")
+    assert [passage.lines[0] for passage in read_text(published(text)).passages()] == LINES[4::4]
+
+
 def test_a_labelled_gloss_and_a_couplets_number_go():
     couplets = [
         f"नदी किनारे {'धीरे ' * n}नाव है, माँझी गया बजार।\nलहर लहर से पूछती, कौन लगाए पार"
