@@ -265,7 +265,8 @@ def _checked(option: Field[Any], value: Any) -> Any:
 
 
 def _number(key: str, value: Any, kind: type, low: int, high: int) -> Any:
-    if type(value) not in (kind, int) or not low <= value <= high:
+    is_number = isinstance(value, kind | int) and not isinstance(value, bool)
+    if not is_number or not low <= value <= high:
         noun = "whole number" if kind is int else "number"
         raise SettingError(key, f"give a {noun} from {low} to {high:,}, not {value!r}.")
     return kind(value)

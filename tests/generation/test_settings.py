@@ -2,6 +2,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import generation
@@ -30,6 +31,10 @@ def test_a_wrong_setting_is_named_with_its_remedy(method, options, key, says):
     with pytest.raises(SettingError, match=says) as refusal:
         Settings(method, **options)
     assert refusal.value.key == key
+
+
+def test_a_float_from_numpy_is_a_number():
+    assert Settings("idf", rarity_bonus=np.float64(0.5)) == Settings("idf", rarity_bonus=0.5)
 
 
 def test_a_description_gives_the_settings_in_force():
