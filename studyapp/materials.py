@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from analysis.wording import listed
 from generation.descriptions import phrase, rules
+from generation.reading.sources import base_name
 from studyapp.protocol import ConditionSpec, Protocol
 from studyapp.protocol.conditions import CURATED, CorpusSection
 
@@ -44,6 +45,6 @@ def materials(protocol: Protocol) -> list[str]:
 
 def _corpus(corpus: CorpusSection) -> str:
     # Only a path's last part, since its folders may name a person.
-    names = [path.replace("\\", "/").rstrip("/").rpartition("/")[2] for path in corpus.paths]
+    names = [base_name(path.rstrip("/\\")) for path in corpus.paths]
     source = f"read from {listed(names, most=5)} (language {corpus.language})" if names else STARTER
     return f"a sample of {corpus.size:,} {corpus.size_unit}, {source}" if corpus.size else source

@@ -75,7 +75,7 @@ def choice_result(frame: pd.DataFrame, plan: Plan) -> ChoiceResult:
     try:
         return _with_model(result, choices, fixed, plan)
     except FitError as error:
-        return replace(result, notes=(f"The model could not be fitted: {error}.",))
+        return replace(result, notes=(error.note,))
 
 
 def _obstacle(choices: Choices, fixed: np.ndarray) -> str:

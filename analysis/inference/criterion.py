@@ -15,7 +15,7 @@ from analysis.inference.comparisons import (
 )
 from analysis.inference.effects import Effects, fullest_effects
 from analysis.inference.sample import Sample, count
-from analysis.inference.terms import Confounded, full_terms
+from analysis.inference.terms import full_terms
 from analysis.models.crossed import FitError
 from analysis.models.linear import LinearFit, fit_linear
 from analysis.plan import Plan, every_pair
@@ -39,10 +39,8 @@ def linear_result(name: str, sample: Sample, plan: Plan) -> CriterionResult:
         return replace(result, notes=(note,))
     try:
         return _with_model(result, sample, plan)
-    except Confounded as reason:
-        return replace(result, notes=(str(reason),))
     except FitError as error:
-        return replace(result, notes=(f"The model could not be fitted: {error}.",))
+        return replace(result, notes=(error.note,))
 
 
 def f_tests(fit: LinearFit, effects: Effects, terms: Sequence[tuple[str, ...]]) -> list[FTest]:

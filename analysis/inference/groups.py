@@ -8,7 +8,7 @@ from analysis.inference.comparisons import modelled_means, raw_means
 from analysis.inference.criterion import f_tests
 from analysis.inference.effects import Effects
 from analysis.inference.sample import Sample, combined, count, sample_of
-from analysis.inference.terms import Confounded, full_terms
+from analysis.inference.terms import full_terms
 from analysis.models.crossed import FitError
 from analysis.models.linear import fit_linear
 from analysis.plan import Plan
@@ -42,10 +42,8 @@ def grouping(question: str, criterion: str, ratings: pd.DataFrame, plan: Plan) -
         return replace(result, notes=(*notes, "There are not two groups to compare."))
     try:
         return _with_model(result, sample_of(kept, [question]), plan)
-    except Confounded as reason:
-        return replace(result, notes=(*notes, str(reason)))
     except FitError as error:
-        return replace(result, notes=(*notes, f"The model could not be fitted: {error}."))
+        return replace(result, notes=(*notes, error.note))
 
 
 def _with_model(result: Grouping, sample: Sample, plan: Plan) -> Grouping:

@@ -17,7 +17,7 @@ from analysis.inference.odds import (
     share,
 )
 from analysis.inference.sample import Sample, combined, count, sample_of
-from analysis.inference.terms import Confounded, full_terms
+from analysis.inference.terms import full_terms
 from analysis.models.crossed import FitError
 from analysis.models.logit import mean_chance
 from analysis.models.wald import holm
@@ -46,10 +46,8 @@ def judgement_result(judgements: pd.DataFrame, plan: Plan) -> JudgementResult:
         return replace(result, notes=("Every answer is the same, so there is nothing to test.",))
     try:
         return _with_model(result, sample, plan)
-    except Confounded as reason:
-        return replace(result, notes=(str(reason),))
     except FitError as error:
-        return replace(result, notes=(f"The model could not be fitted: {error}.",))
+        return replace(result, notes=(error.note,))
 
 
 def _with_model(result: JudgementResult, sample: Sample, plan: Plan) -> JudgementResult:

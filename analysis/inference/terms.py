@@ -6,11 +6,15 @@ import numpy as np
 
 from analysis.inference.effects import Effects, quoted
 from analysis.inference.sample import Sample, combined, count
-from analysis.models.crossed import Codes, Floats, Term
+from analysis.models.crossed import Codes, FitError, Floats, Term
 
 
-class Confounded(Exception):
+class Confounded(FitError):
     """No test of the conditions is honest. The message is a sentence that says why."""
+
+    @property
+    def note(self) -> str:
+        return str(self)
 
 
 ONE_POEM_EACH = (

@@ -26,6 +26,10 @@ _ZERO = 1e-20  # stands for a variance of zero where a formula divides by it
 class FitError(Exception):
     """Its message completes the sentence "The model could not be fitted: ..."."""
 
+    @property
+    def note(self) -> str:
+        return f"The model could not be fitted: {self}."
+
 
 @dataclass(frozen=True)
 class Term:

@@ -41,8 +41,6 @@ class Precision:
 
     def smallest_difference(self, power: float) -> float:
         far = float((self.se * (_SURE + self._critical(self.family))).max())
-        if self.power(0) >= power:
-            return 0.0
         return float(brentq(lambda difference: self.power(difference) - power, 0, 10 * far))
 
     def _critical(self, divisor: Floats) -> Floats:

@@ -35,14 +35,13 @@ def study_power(
         raise UserError("the target power must be from 0.5 to under 1, such as 0.8.")
     variances = variances or usual_variances(design.scale_range)
     sizes = _Sizes(design, variances, difference, target)
-    poems = min(design.poems.values())
-    precision = sizes.precision(design.participants, poems)
+    precision = sizes.precision(design.participants, sizes.poems)
     if precision is None:
         raise UserError(
             "this design gives no test: it needs two participants or more, and two poems or more "
             "in each condition."
         )
-    same_poems, cheapest = sizes.with_poems(poems), sizes.cheapest()
+    same_poems, cheapest = sizes.with_same_poems(), sizes.cheapest()
     if same_poems and not (cheapest and cheapest.participants < same_poems.participants):
         cheapest = same_poems
     return PowerResult(
@@ -52,10 +51,10 @@ def study_power(
         sizes.comparisons.largest_family,
         precision.smallest_difference(target),
         target,
-        sizes.size(design.participants, poems),
+        sizes.size(design.participants, sizes.poems),
         same_poems,
         cheapest,
-        sizes.curves(poems, [size for size in (same_poems, cheapest) if size]),
+        sizes.curves([size for size in (same_poems, cheapest) if size]),
     )
 
 
@@ -93,9 +92,9 @@ class _Sizes:
             minutes / 60 * design.pay_per_hour,
         )
 
-    def with_poems(self, poems: int) -> Size | None:
-        participants = self._fewest_participants(lambda _: poems)
-        return self.size(participants, poems) if participants else None
+    def with_same_poems(self) -> Size | None:
+        participants = self._fewest_participants(lambda _: self.poems)
+        return self.size(participants, self.poems) if participants else None
 
     def cheapest(self) -> Size | None:
         """Only participants cost money, so: the fewest of them, then the fewest poems for those."""
@@ -106,7 +105,8 @@ class _Sizes:
         at = bisect_left(counts, self.target, key=lambda poems: self.power(participants, poems))
         return self.size(participants, counts[at])
 
-    def curves(self, poems: int, marked: list[Size]) -> tuple[PowerCurve, ...]:
+    def curves(self, marked: list[Size]) -> tuple[PowerCurve, ...]:
+        poems = self.poems
         widest = max([self.design.participants, *(size.participants for size in marked[-1:])])
         participants = np.unique(np.linspace(2, ceil(1.5 * widest) + 10, 60).round().astype(int))
         counts = {poems, *(size.poems_per_condition for size in marked)}

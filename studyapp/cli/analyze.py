@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from analysis.plan import Contrast
-from studyapp.cli.sources import names_a_table, study_in_place_of_table
+from studyapp.cli.sources import names_a_table, read_table_of_ratings, study_in_place_of_table
 from userfiles.errors import UserError
 from userfiles.output import replace_folder
 
@@ -83,15 +83,12 @@ def run(args: Namespace) -> None:
 
 
 def _of_table(args: Namespace, reading: dict[str, Any]) -> "Report":
-    from analysis.reading import read_dataset
     from analysis.reading.exported import exported_folder
 
     source = Path(args.source).resolve()
     if args.out and args.out.resolve() in (source, exported_folder(source)):
         raise UserError(f"{args.out}: the ratings are read from this folder. Choose another --out.")
-    dataset = read_dataset(args.source, **reading)
-    for note in dataset.facts.reading_notes:
-        print(f"versejury: {note}", file=sys.stderr)
+    dataset = read_table_of_ratings(args.source, **reading)
     if dataset.plan.interim and source.is_dir():  # It may have the name of its study.
         print(f"versejury: {source} was exported while its study was open.", file=sys.stderr)
     dataset = dataset.withholding(args.withhold)

@@ -1,14 +1,13 @@
 """`versejury power`: how many participants and poems a protocol's study needs."""
 
 import json
-import sys
 from argparse import ArgumentParser, Namespace
 from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from analysis.power import PowerDesign, Variances
-from studyapp.cli.sources import names_a_table, study_in_place_of_table
+from studyapp.cli.sources import names_a_table, read_table_of_ratings, study_in_place_of_table
 from userfiles.errors import UserError
 from userfiles.output import replace_file
 
@@ -67,13 +66,8 @@ def _of_pilot(source: str, design: PowerDesign) -> Variances:
 
 
 def _pilot_ratings(source: str) -> "Dataset":
-    from analysis.reading import read_dataset
-
     if names_a_table(source):
-        dataset = read_dataset(source)
-        for note in dataset.facts.reading_notes:
-            print(f"versejury: {note}", file=sys.stderr)
-        return dataset
+        return read_table_of_ratings(source)
     study = study_in_place_of_table(source)
     from studyapp.results import pilot_dataset
 

@@ -1,13 +1,15 @@
 """An argument that names either a table of ratings or a study."""
 
 import re
+import sys
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from studyapp.cli import set_up_django
 from userfiles.errors import UserError
 
 if TYPE_CHECKING:
+    from analysis.reading import Dataset
     from studyapp.models import Study
 
 
@@ -15,6 +17,16 @@ def names_a_table(source: str) -> bool:
     """A file, an exported folder, or something that no study could be called."""
     found = Path(source).is_file() or Path(source, "ratings.csv").is_file()
     return found or not re.fullmatch(r"[\w -]+", source)
+
+
+def read_table_of_ratings(source: str, **options: Any) -> "Dataset":
+    """What was guessed or left out goes to standard error."""
+    from analysis.reading import read_dataset
+
+    dataset = read_dataset(source, **options)
+    for note in dataset.facts.reading_notes:
+        print(f"versejury: {note}", file=sys.stderr)
+    return dataset
 
 
 def study_in_place_of_table(name: str) -> "Study":

@@ -87,6 +87,12 @@ class Participant(models.Model):
         return participant_label(self.number)
 
     @property
+    def minutes(self) -> float | None:
+        """From joining to finishing."""
+        end = self.finished_at
+        return (end - self.joined_at).total_seconds() / 60 if end else None
+
+    @property
     def excluded(self) -> bool:
         return is_excluded(self.broken_rules, self.overruled)
 

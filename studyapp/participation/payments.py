@@ -25,9 +25,7 @@ def submissions(study: Study) -> list[Submission]:
     protocol = study.protocol
     finishers = study.participants.filter(role=Participant.Role.REAL, finished_at__isnull=False)
     rows = list(finishers.select_related("recruitment").defer("steps"))
-    minutes = [
-        (row.finished_at - row.joined_at).total_seconds() / 60 for row in rows if row.finished_at
-    ]
+    minutes = [row.minutes for row in rows if row.minutes is not None]
     quickest = fmean(minutes) - TOO_FAST_DEVIATIONS * stdev(minutes) if rows[1:] else 0
     length = minutes_needed(protocol, protocol.design.poems_per_participant or 0)
     failures = 1 if length < SHORT_STUDY_MINUTES else 2

@@ -170,9 +170,9 @@ class Protocol(Section):
 
     @model_validator(mode="after")
     def _check(self) -> Self:
-        refuse_repeats("conditions", (condition.name for condition in self.conditions))
-        refuse_repeats("criteria", (criterion.name for criterion in self.criteria))
-        refuse_repeats("questions", (question.name for question in self.questions))
+        refuse_repeats("conditions", (condition.name for condition in self.conditions), "name")
+        refuse_repeats("criteria", (criterion.name for criterion in self.criteria), "name")
+        refuse_repeats("questions", (question.name for question in self.questions), "name")
         for at, criterion in enumerate(self.criteria):
             if criterion.name.casefold() == OVERALL and len(self.criteria) > 1:
                 problem = "results use this name for the mean of the criteria. Rename it."

@@ -49,10 +49,10 @@ class Section(BaseModel):
         return table
 
 
-def refuse_repeats(key: str, names: Iterable[str]) -> None:
+def refuse_repeats(key: str, names: Iterable[str], *within: str) -> None:
+    """`within` is the key that holds the name, where the list is of tables."""
     seen = set()
     for at, name in enumerate(names):
         if name.casefold() in seen:
-            place = (key, at) if key == "options" else (key, at, "name")
-            raise BadKey(place, f"{name!r} is there twice. Give each its own name.")
+            raise BadKey((key, at, *within), f"{name!r} is there twice. Give each its own name.")
         seen.add(name.casefold())

@@ -9,7 +9,6 @@ from django.urls import reverse
 from django.utils.html import escape, format_html, format_html_join
 from django.utils.safestring import SafeString
 
-from studyapp.models import Participant
 from studyapp.workbench import access, feedback
 
 register = template.Library()
@@ -67,9 +66,3 @@ def marked_verse(pieces: Iterable[tuple[str, str | None]]) -> SafeString:
             else:
                 lines[-1] += format_html('<mark title="From {}">{}</mark>', source, part)
     return format_html_join("", "<div>{}</div>", ((line,) for line in lines))
-
-
-@register.filter
-def minutes(person: Participant) -> float | None:
-    end = person.finished_at
-    return (end - person.joined_at).total_seconds() / 60 if end else None
